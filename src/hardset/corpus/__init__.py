@@ -1,0 +1,1 @@
+"""From corpus files to whole, undamaged sentences."""

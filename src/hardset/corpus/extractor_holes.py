@@ -1,0 +1,60 @@
+"""The traces left where another tool deleted a template, link or formula."""
+
+import re
+
+from hardset.languages import Language
+
+_PUNCTUATION = re.compile(
+    r"[(（“「《〈『]\s*[,;:)）”」》〉』，；：、。]|[,;:，；：、]\s*[,;:)），；：、。]|[,;:(] ?\.(?![\d.])|\s[,;:.!?)](?![\d.])"
+    r"|\( |(?:^|\s)\" ?\"|\s['’]s\b|\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
+)
+_FRENCH_SPACE = re.compile(r" (?=[;:!?%])")
+_GERMAN_QUOTE = re.compile(r"(?<=\S)“")
+
+_MEASURE = "area|length|height|width|depth|elevation|altitude|distance|diameter|radius|weight|mass|speed|temperature"
+_WORDING = {
+    "en": re.compile(
+        r"\b(?:of|at|from|between|than|approximately|roughly|nearly|reaching|measuring|covers|measures|weighs"
+        r"|spans|the) (?:and|or|of|at|in|on|to|by|with|for|per|from|is|are|was|were)\b(?![-'])"
+        r"|\b(?:about|around|over|only|some|to|by|almost|least|reach|reaches|reached|averages?) (?:of|per)\b(?<!by of)"
+        r"|\b(?:is|are|was|were|be|about|approximately|around|over|to|and|of|only|some|nearly|almost|least|stands"
+        r"|measures|measuring|by) (?:long|wide|high|tall|deep|thick)(?:[.,;)]| (?:and|by|with|at)\b)"
+        r"|\b(?:is|are|was|about|approximately|around|over|to|nearly|almost|only) in "
+        r"(?:length|height|width|diameter|area|size|depth)\b"
+        r"|\b(?:about|approximately|around|some|nearly|roughly|within|than|of|over) "
+        r"(?:(?:north|south)?-?(?:east|west)?(?<!\s) of|away|apart|above sea|below sea|upstream|downstream|offshore)\b"
+        r"|\b(?:is|lies|located|situated) (?:about|approximately|around|some|roughly) (?:from|to|off|above)\b"
+        rf"|\b(?:{_MEASURE})s? (?:of|is|was|are|reach|reaches|exceeds?)(?: (?:about|around|over|up to|only))?"
+        r"(?:[.,;)]| (?:above|below|and|in|at|on)\b)"
+        r"|\b(?:the|an|approximately|than|nearly|between|from|reaching|exceeding|is about|was about|up to|as much as"
+        r"|as (?:low|high|far|long) as|such as|and|or|including|measures|weighs|weighing|covers|covering)[.,;)]"
+        r"(?<!and,)(?<!or,)"
+        r"|\b(?:a|the) -\w|\ba (?:a|the|[aeio][a-z]+(?<!one)(?<!once))\b(?<!\beu)|\b(?:formula|codice)_\d"
+        r"|\((?:or|about|from|born|pronounced|lit\.|abbreviated|c\.|[A-Z][a-z]+:)\)"
+    ),
+    "zh": re.compile(
+        r"(?:(?<![条公合盟契纽简节制违邀签相预续解毁婚和之大隐誓赴履租旧新])约|(?<![作认以行因成所人难])为|[称叫写记]作|[称名]为"
+        r"|(?<![发表到传抵通马雷])达|位于|源[于自]|来自|等于|[大小高低]于|全长|面积|海拔|即|例如|比如)[。）]"
+        r"|(?:[称名写译]为|[称叫写记]作|全长|高达|长达|位于|源[于自]|来自|等于|[大小高低]于|(?<![条公合盟契纽简节制违邀签相预续解毁婚和])约"
+        r"|(?<![作认以行因成所人难])为|[由与]|(?<![共温缓饱总调中柔亲议求昭永太元媾讲谈])和)，(?<![理自缘参]由，)(?<![参赠给授]与，)"
+        r"|[由与及、，]的(?!确)(?<![理自缘]由的)(?<![参涉普提波顾]及的)(?<!参与的)|[和与及或]、|、[和与及或等](?![平尚])"
+        r"|(?:原名|又名|学名|英文|英语|全称|简称|缩写)[：:]?[，。）]|（[^（）]{0,6}[：:]）|在[，。](?<![存现所实内潜自外健]在[，。])"
+        r"|[一-鿿] [一-鿿]|[一-鿿][,;?!.]|[,;][一-鿿]"
+    ),
+    "de": re.compile(
+        r"\b(?:von|auf|etwa|rund|bis|zwischen|mit|bei|im|am) (?:und|oder|Höhe über)\b(?<!auf und)"
+        r"|\b(?:von|etwa|rund|zwischen|im|am|vom|zum|zur|der|des|dem|und|oder)[.;)]|\((?:engl\.|englisch|lat\.|von)\)"
+    ),
+}
+
+
+def has_extractor_hole(text: str, language: Language, rendered: bool) -> bool:
+    if language.base == "fr":
+        text = _FRENCH_SPACE.sub("", text)
+    if "„" in text:
+        text = _GERMAN_QUOTE.sub("”", text)
+    if _PUNCTUATION.search(text):
+        return True
+    # Odd wording is only circumstantial evidence, and our own renderer leaves no unmarked holes.
+    wording = None if rendered else _WORDING.get(language.base)
+    return bool(wording and wording.search(text))

@@ -1,0 +1,21 @@
+"""Marks that the renderer leaves in text."""
+
+HOLE = "\ufffc"
+"""Stands where a reader sees something that we cannot render. The gate drops its sentence."""
+
+BLOCK = "\x1e"
+"""Stands for a table, box or formula on lines of its own. XML cannot hold this character."""
+
+_DIGITS = "0123456789+-−()"
+_SUPERSCRIPTS = str.maketrans(_DIGITS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+_SUBSCRIPTS = str.maketrans(_DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")
+
+
+def raised(text: str) -> str:
+    if text in {"st", "nd", "rd", "th"}:
+        return text
+    return HOLE if text.strip(_DIGITS) else text.translate(_SUPERSCRIPTS)
+
+
+def lowered(text: str) -> str:
+    return HOLE if text.strip(_DIGITS) else text.translate(_SUBSCRIPTS)

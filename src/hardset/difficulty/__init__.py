@@ -1,0 +1,1 @@
+"""The four dimensions. They measure; they never select."""

@@ -1,0 +1,16 @@
+"""The one exception that means "the user can fix this"."""
+
+import importlib.util
+
+
+class HardsetError(Exception):
+    """A mistake in the input or set-up. The message names the file, the place and the remedy."""
+
+
+def require_extra(module: str, extra: str, purpose: str, alternative: str = "") -> None:
+    """Fail with the install line if an optional dependency is absent, without importing it."""
+    if importlib.util.find_spec(module) is None:
+        raise HardsetError(
+            f"{purpose} needs the extra [{extra}]. In the hardset folder, run: pip install '.[{extra}]'"
+            + (f". {alternative}" if alternative else "")
+        )

@@ -1,0 +1,1 @@
+"""Files that come from other people and tools."""

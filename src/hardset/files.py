@@ -1,0 +1,115 @@
+"""Reading users' files. Decompression and decoding happen here and nowhere else."""
+
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import orjson
+from isal.isal_zlib import error as isal_error
+from xopen import xopen
+
+from hardset.errors import HardsetError
+
+MAX_LINE_CHARACTERS = 20_000_000
+_COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
+
+OnRead = Callable[[int], object]
+
+
+class _ObservedFile(io.FileIO):
+    on_read: OnRead | None = None
+
+    def readinto(self, buffer: Any) -> int | None:
+        size = super().readinto(buffer)
+        if size and self.on_read:
+            self.on_read(size)
+        return size
+
+
+@contextmanager
+def open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[BinaryIO]:
+    """The decompressed bytes of a file. `on_read` hears how many bytes came off the disk."""
+    try:
+        raw = _ObservedFile(str(path))
+    except OSError as error:
+        raise HardsetError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    raw.on_read = on_read
+    with io.BufferedReader(raw, 1 << 16) as buffered:
+        try:
+            with xopen(buffered, "rb", threads=0) as stream:
+                yield stream
+        except (EOFError, OSError, lzma.LZMAError, zlib.error, isal_error) as error:
+            place = f" near byte {raw.tell():,}" if not raw.closed and raw.seekable() else ""
+            raise HardsetError(
+                f"{path}: cut off or corrupt{place} ({error}). Download or copy the file again."
+            ) from None
+
+
+def iter_lines(path: Path, encoding: str = "utf-8", on_read: OnRead | None = None) -> Iterator[str]:
+    """Lines without their endings. Only a line feed ends a line, so U+2028 and the like never shift one."""
+    remedy = "Save it as UTF-8, or name its encoding with --encoding."
+    number = 0
+    with open_bytes(path, on_read) as stream:
+        try:
+            text = io.TextIOWrapper(stream, encoding, newline="\n")
+            while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                number += 1
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise HardsetError(
+                        f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters. Split it."
+                    )
+                if "\0" in line:
+                    raise HardsetError(f"{path}, line {number}: not {encoding} text. {remedy}")
+                if number == 1:
+                    line = line.removeprefix("\ufeff")
+                    if not line.endswith("\n") and "\r" in line.rstrip():
+                        raise HardsetError(f"{path}: lines end in a bare CR. Save it with LF or CRLF endings.")
+                yield line.rstrip("\r\n")
+        except LookupError:
+            raise HardsetError(f"--encoding {encoding}: no such encoding. Try utf-16, gb18030 or cp1252.") from None
+        except UnicodeError as error:
+            decoded = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            number += 1 + decoded.count(b"\n")
+            raise HardsetError(f"{path}, line {number}: not {encoding} text. {remedy}") from None
+
+
+def parse_records(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of a JSONL file, each with its line number."""
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise HardsetError(
+                f"{path}, line {number}: not valid JSON ({error.msg}). Mend or remove that line."
+            ) from None
+        if not isinstance(record, dict):
+            raise HardsetError(f"{path}, line {number}: each line must be one JSON object.")
+        yield number, record
+
+
+def iter_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
+    return parse_records(path, iter_lines(path, encoding))
+
+
+def read_aligned(path: Path, expected: int, of_what: str, encoding: str = "utf-8") -> list[str]:
+    """Exactly `expected` lines. Blank lines past them are ignored; those before are content."""
+    lines = list(iter_lines(path, encoding))
+    while len(lines) > expected and not lines[-1].strip():
+        lines.pop()
+    if len(lines) != expected:
+        raise HardsetError(
+            f"{path} has {len(lines)} lines, but {of_what} has {expected}. "
+            "Give one line for each source, in the same order."
+        )
+    return lines
+
+
+def uncompressed_name(path: Path) -> Path:
+    """`a/b.jsonl.gz` gives `b.jsonl`."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSION_SUFFIXES else path.name)

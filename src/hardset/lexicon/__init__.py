@@ -1,0 +1,1 @@
+"""Word counts, word alignment and translation entropy from parallel data."""

@@ -1,0 +1,1 @@
+"""Intervals, tests and sampling analysis: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Recipes, selection, and suites on disk."""

@@ -1,0 +1,59 @@
+"""What a word is. Counting, aligning and measuring must agree on it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import regex
+
+from hardset.errors import HardsetError
+from hardset.languages import Language
+from hardset.scripts import lookup_form
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'\p{L}+)*")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z]+)*")
+_UNSPACED_UNIT = re.compile(r"[A-Za-zÀ-ɏ0-9]+(?:[.,][0-9]+)*|[^\W_]")
+_SPACED_UNIT = re.compile(r"[^\W_]\S*")
+
+
+def words(language: Language, text: str) -> list[str]:
+    """Lower-case words without punctuation; Chinese ones are cut by jieba's algorithm and Simplified."""
+    if not language.spaced:
+        return [word.lower() for word, _ in located_words(language, text)]
+    text = lookup_form(language, text).lower()
+    found: list[str] = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return found
+
+
+def located_words(language: Language, text: str) -> Iterator[tuple[str, int]]:
+    """The same words with their case kept, each with its offset in `text`."""
+    text = lookup_form(language, text)
+    if language.spaced:
+        return ((match[0], match.start()) for match in _WORD.finditer(text))
+    if language.segmenter == "jieba":
+        import rjieba
+
+        tokens = ((word, start) for word, start, _ in rjieba.tokenize(text))
+    else:
+        tokens = ((token.text, token.idx) for token in _spacy_tokenizer(language.base)(text))
+    return (token for token in tokens if token[0][0].isalnum())
+
+
+def length(language: Language, text: str) -> int:
+    """Words, or characters where a script has no spaces. There a Latin word or a number counts once."""
+    return len((_SPACED_UNIT if language.spaced else _UNSPACED_UNIT).findall(text))
+
+
+def length_unit(language: Language) -> str:
+    return "words" if language.spaced else "characters"
+
+
+@cache
+def _spacy_tokenizer(code: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank(code).tokenizer
+    except ImportError as error:
+        raise HardsetError(f"Cutting '{code}' into words needs another package. {error}") from None
