@@ -1,1 +1,49 @@
+"""Machine-translation test suites that are hard for a stated reason, with statistics that hold."""
+
+import importlib
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+
+_HOMES = {
+    "HardsetError": "errors",
+    "Batch": "metrics.base",
+    "Metric": "metrics.base",
+    "SegmentMetric": "metrics.base",
+    "Evaluation": "results",
+    "Suite": "suite.storage",
+    "BuildOptions": "workflows.build",
+    "build": "workflows.build",
+    "EvaluateOptions": "workflows.evaluate",
+    "evaluate": "workflows.evaluate",
+    "extract": "workflows.extract",
+    "make_lexicon": "workflows.lexicon",
+    "diff": "workflows.suites",
+    "load_suite": "workflows.suites",
+    "verify": "workflows.suites",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from hardset.errors import HardsetError as HardsetError
+    from hardset.metrics.base import Batch as Batch
+    from hardset.metrics.base import Metric as Metric
+    from hardset.metrics.base import SegmentMetric as SegmentMetric
+    from hardset.results import Evaluation as Evaluation
+    from hardset.suite.storage import Suite as Suite
+    from hardset.workflows.build import BuildOptions as BuildOptions
+    from hardset.workflows.build import build as build
+    from hardset.workflows.evaluate import EvaluateOptions as EvaluateOptions
+    from hardset.workflows.evaluate import evaluate as evaluate
+    from hardset.workflows.extract import extract as extract
+    from hardset.workflows.lexicon import make_lexicon as make_lexicon
+    from hardset.workflows.suites import diff as diff
+    from hardset.workflows.suites import load_suite as load_suite
+    from hardset.workflows.suites import verify as verify
+
+
+def __getattr__(name: str) -> object:
+    """Each name loads on first use, so that importing hardset costs nothing."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hardset' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"hardset.{_HOMES[name]}"), name)

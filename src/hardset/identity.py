@@ -2,10 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 import orjson
+
+from hardset.errors import HardsetError
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -18,6 +21,19 @@ def digest(*parts: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def folder_digest(folder: Path) -> str:
+    return digest([file_digest(path) for path in sorted(folder.rglob("*")) if path.is_file()])
+
+
+def describe_files(paths: Iterable[Path]) -> list[dict[str, str]]:
+    """Inputs as a manifest records them: by name and content, never by place."""
+    paths = list(paths)
+    for path in paths:
+        if not path.is_file():
+            raise HardsetError(f"{path}: no such file. Check the path.")
+    return [{"name": path.name, "sha256": file_digest(path)} for path in paths]
 
 
 def _hash64(text: str) -> int:

@@ -6,7 +6,8 @@ from typing import Any
 log = logging.getLogger("hardset")
 
 
-def progress_bar(description: str, total: int | None, unit: str) -> Any:
+def progress_bar(description: str, total: int | None, unit: str, show: bool = True) -> Any:
     from tqdm import tqdm
 
-    return tqdm(desc=description, total=total, unit=unit, unit_scale=True, disable=None, leave=False)
+    hidden = None if show else True  # None leaves it to whether there is a terminal
+    return tqdm(desc=description, total=total, unit=unit, unit_scale=True, disable=hidden, leave=False)

@@ -59,3 +59,34 @@ class WordEntry(NamedTuple):
     """In nats; None for a word that was never aligned."""
     translations: list[tuple[str, float]]
     """The likeliest ones, with their probabilities."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One line of a suite's `items.jsonl`."""
+
+    id: str
+    source: str
+    category: str
+    half: str = ""
+    """`short` or `long`, for a length item."""
+    score: float | None = None
+    evidence: dict[str, Any] = field(default_factory=dict)
+    length: int = 0
+    stratum: int = 0
+    title: str = ""
+    page_id: str = ""
+    revision_id: str = ""
+    url: str = ""
+    before: str = ""
+    after: str = ""
+    converted: bool = False
+
+
+def category_members(items: Sequence[Item]) -> dict[str, list[int]]:
+    """The places of each category's items, with the halves of `length` as categories of their own."""
+    members: dict[str, list[int]] = {}
+    for place, item in enumerate(items):
+        for name in filter(None, (item.category, item.half)):
+            members.setdefault(name, []).append(place)
+    return members

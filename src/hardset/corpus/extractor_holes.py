@@ -6,7 +6,7 @@ from hardset.languages import Language
 
 _PUNCTUATION = re.compile(
     r"[(（“「《〈『]\s*[,;:)）”」》〉』，；：、。]|[,;:，；：、]\s*[,;:)），；：、。]|[,;:(] ?\.(?![\d.])|\s[,;:.!?)](?![\d.])"
-    r"|\( |(?:^|\s)\" ?\"|\s['’]s\b|\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
+    r"|\( |(?:^|\s)\" ?\"|\s['’]s\b|(?<!\d)\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
 )
 _FRENCH_SPACE = re.compile(r" (?=[;:!?%])")
 _GERMAN_QUOTE = re.compile(r"(?<=\S)“")
@@ -16,7 +16,7 @@ _WORDING = {
     "en": re.compile(
         r"\b(?:of|at|from|between|than|approximately|roughly|nearly|reaching|measuring|covers|measures|weighs"
         r"|spans|the) (?:and|or|of|at|in|on|to|by|with|for|per|from|is|are|was|were)\b(?![-'])"
-        r"|\b(?:about|around|over|only|some|to|by|almost|least|reach|reaches|reached|averages?) (?:of|per)\b(?<!by of)"
+        r"|\b(?:about|around|over|to|almost|reach|reaches|reached|averages?) (?:of|per)\b(?<!average of)(?<!averages of)(?<!reach of)(?<!reaches of)"
         r"|\b(?:is|are|was|were|be|about|approximately|around|over|to|and|of|only|some|nearly|almost|least|stands"
         r"|measures|measuring|by) (?:long|wide|high|tall|deep|thick)(?:[.,;)]| (?:and|by|with|at)\b)"
         r"|\b(?:is|are|was|about|approximately|around|over|to|nearly|almost|only) in "
@@ -25,10 +25,10 @@ _WORDING = {
         r"(?:(?:north|south)?-?(?:east|west)?(?<!\s) of|away|apart|above sea|below sea|upstream|downstream|offshore)\b"
         r"|\b(?:is|lies|located|situated) (?:about|approximately|around|some|roughly) (?:from|to|off|above)\b"
         rf"|\b(?:{_MEASURE})s? (?:of|is|was|are|reach|reaches|exceeds?)(?: (?:about|around|over|up to|only))?"
-        r"(?:[.,;)]| (?:above|below|and|in|at|on)\b)"
+        r"(?:[.,;)]| (?:above sea|below sea|and)\b)"
         r"|\b(?:the|an|approximately|than|nearly|between|from|reaching|exceeding|is about|was about|up to|as much as"
         r"|as (?:low|high|far|long) as|such as|and|or|including|measures|weighs|weighing|covers|covering)[.,;)]"
-        r"(?<!and,)(?<!or,)"
+        r"(?<!and,)(?<!or,)(?<!than,)(?<!including,)(?<!from,)"
         r"|\b(?:a|the) -\w|\ba (?:a|the|[aeio][a-z]+(?<!one)(?<!once))\b(?<!\beu)|\b(?:formula|codice)_\d"
         r"|\((?:or|about|from|born|pronounced|lit\.|abbreviated|c\.|[A-Z][a-z]+:)\)"
     ),

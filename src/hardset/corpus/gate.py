@@ -28,7 +28,7 @@ _INNER_STOP = re.compile(r"([^\s(\"“]+[.!?])[\"”']? ?[\"“]?(?=[A-ZÄÖÜА
 _UNSPACED_INNER_STOP = re.compile(r"。.*\w|[！？](?![”」》』）])\w")
 _SEPARATORS = re.compile(r"[,;] |[，、；]")
 _GLOSS = re.compile(r"[^ :]+(?: [^ :]+){0,3}(?::| [-–—]) [A-Z]")
-_UNSPACED_GLOSS = re.compile(r"[^，：]{1,14}(?<![说道曰云出为是称载示问写说說為稱載問寫])[：:](?![“「])")
+_UNSPACED_GLOSS = re.compile(r"[^，：《]{1,14}(?<![说道曰云出为是称载示问写说說為稱載問寫])[：:](?![“「])")
 
 
 def refusal(text: str, language: Language, rendered: bool) -> str:

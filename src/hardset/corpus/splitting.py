@@ -14,6 +14,7 @@ MAX_PARAGRAPH_CHARACTERS = 20_000
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACE_BESIDE_IDEOGRAPH = re.compile(r" (?:(?<=[，。、；：！？（）《》] )|(?=[，。、；：！？（）《》]))")
 _UNSPACED_END = re.compile(r"[。！？!?][”’」』\"）)]*$")
+_STOP_BEFORE_FIGURE = re.compile(r"(?<=[。！？])(?=[\da-zA-Z])")  # sentencex takes this for a decimal point
 _QUOTED_PHRASE = re.compile(r"(?:^|[^：:，,说道曰云])[“「][^“”「」]*[！？!?][”」]$")
 _ORDINAL = re.compile(r"(?:^|[ (–/-])(?:\d{1,3}|[IVX]{1,5})\.$")
 _INITIAL = re.compile(r"(?:^|[ (.-])[A-Z]\.$")
@@ -32,6 +33,8 @@ def split_sentences(paragraph: str, language: Language) -> list[str]:
     sentences: list[list[str]] = []
     for start in range(0, len(paragraph), MAX_PARAGRAPH_CHARACTERS):
         pieces = sentencex.segment(language.base, paragraph[start : start + MAX_PARAGRAPH_CHARACTERS])
+        if not language.spaced:
+            pieces = [part for piece in pieces for part in _STOP_BEFORE_FIGURE.split(piece)]
         for index, piece in enumerate(pieces):
             if sentences and (index == 0 or _runs_on(sentences[-1][-1].rstrip(), piece.lstrip(), language)):
                 sentences[-1].append(piece)

@@ -1,6 +1,5 @@
 """`hardset extract`: corpus files to sentences."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -14,17 +13,12 @@ from hardset.errors import HardsetError
 from hardset.langid import likeliest_language
 from hardset.languages import Language, get_language, require_minable
 from hardset.outputs import json_line, write_lines
+from hardset.paths import StrPath, as_paths
 from hardset.progress import log, progress_bar
 from hardset.records import Sentence
 
-StrPath = str | os.PathLike[str]
-
 SHARD_CHARACTERS = 500_000
 PROBE_CHARACTERS = 20_000
-
-
-def as_paths(paths: StrPath | Sequence[StrPath]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 def extract(

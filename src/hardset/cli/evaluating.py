@@ -1,0 +1,70 @@
+"""evaluate."""
+
+import math
+from typing import Any
+
+import click
+
+from hardset.cli import options
+
+
+def _differences(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
+    try:
+        differences = {name: float(value) for name, value in (entry.rsplit("=", 1) for entry in given)}
+        if all(1e-9 < value < math.inf for value in differences.values()):
+            return differences
+    except ValueError:
+        pass
+    raise click.BadParameter("write a metric and a positive difference, such as chrf=0.5")
+
+
+@click.command()
+@click.argument("testset")
+@click.argument("systems", nargs=-1)
+@click.option("-o", "--output", metavar="FOLDER", help="Where the tables go.  [default: only print]")
+@click.option("--pair", help="Source and target, such as zh-en.  [default: the suite's, or a guess from the text]")
+@click.option("--reference", "references", multiple=True, metavar="FILE", help="A line a source; repeats.")
+@click.option(
+    "--metrics",
+    help="Any of bleu, chrf, chrf++, ter, each also as sentence-NAME; meteor, meteor-wordnet, rouge-1, rouge-2, "
+    "rouge-l, inner.  [default: bleu,chrf]",
+)
+@click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
+@click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
+@click.option("--by-difficulty", is_flag=True, help="Slice the test set by the four dimensions.")
+@click.option("--categories", metavar="FILE", help="Your own label for each line.")
+@click.option("--documents", metavar="FILE", help="Each line's document; a document's lines are resampled together.")
+@click.option(
+    "--missing",
+    type=click.Choice(["error", "intersect", "empty"]),
+    default="error",
+    show_default=True,
+    help="Leave out the items that any system lacks, or count them as failures.",
+)
+@click.option("--draws", type=click.IntRange(10_000), help="Resamples.  [default: 10000, or as many as Holm needs]")
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=1, show_default=True, help="Seeds all resampling.")
+@click.option("--detect", multiple=True, metavar="METRIC=D", callback=_differences, help="Plan for this difference.")
+@options.lexicon
+@options.spacy_model
+@options.encoding
+@options.no_cache
+@options.overwrite
+def evaluate(testset: str, systems: tuple[str, ...], no_cache: bool, **arguments: Any) -> None:
+    """Score systems overall and by category, and test every pair.
+
+    TESTSET is a suite, or a file with a source a line. Each of the SYSTEMS is a line-aligned text file, a JSONL
+    file with a `samples` list a line, or a run's folder; write NAME=PATH to name it yourself.
+
+    \b
+    Examples:
+      hardset evaluate suites/default-en-zh/v1 a.txt b.jsonl --reference ref.txt -o results
+      hardset evaluate source.txt systems/*.txt --pair zh-en --reference ref.txt --by-difficulty -o results
+      hardset evaluate source.txt --scores comet=comet.tsv --documents docs.tsv -o results
+    """
+    from hardset.report.terminal import print_evaluation
+    from hardset.workflows.evaluate import EvaluateOptions, evaluate
+
+    main = {name: arguments.pop(name) for name in ("pair", "references", "metrics", "scores", "output")}
+    print_evaluation(evaluate(testset, systems, **main, options=EvaluateOptions(cache=not no_cache, **arguments)))
+    if main["output"]:
+        click.echo(f"Results: {main['output']}")

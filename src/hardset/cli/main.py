@@ -1,0 +1,38 @@
+"""The `hardset` command. Workflows are imported when they run, so that --help answers at once."""
+
+import logging
+import sys
+
+import click
+
+from hardset import __version__
+from hardset.cli import evaluating, mining, suites
+from hardset.errors import HardsetError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="hardset")
+def hardset() -> None:
+    """Build machine-translation test suites that are hard for a stated reason, and compare systems on them.
+
+    \b
+    Examples:
+      hardset build --pair en-zh --corpus enwiki-pages-articles.xml.bz2
+      hardset evaluate suites/default-en-zh/v1 a.txt b.txt --reference ref.txt -o results
+    """
+
+
+for command in (mining.extract, mining.lexicon, mining.build, suites.verify, suites.diff, evaluating.evaluate):
+    hardset.add_command(command)
+
+
+def main() -> None:
+    log = logging.getLogger("hardset")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        hardset()
+    except (HardsetError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,42 @@
+"""verify and diff."""
+
+import click
+
+
+@click.command()
+@click.argument("suite")
+def verify(suite: str) -> None:
+    """Check that a suite is exactly as it was built.
+
+    \b
+    Example:
+      hardset verify suites/default-en-zh/v1
+    """
+    from hardset.workflows.suites import verify
+
+    found = verify(suite)
+    click.echo(f"{suite} is intact: {len(found.items):,} items, content hash {found.manifest['content_hash']}")
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+def diff(old: str, new: str) -> None:
+    """Show the settings and items in which two suites differ.
+
+    \b
+    Example:
+      hardset diff suites/default-en-zh/v1 suites/default-en-zh/v2
+    """
+    from hardset.tables import printable
+    from hardset.workflows.suites import diff
+
+    found = diff(old, new)
+    lines = [
+        *(f"- {item.id} {item.category}: {item.source}" for item in found.removed),
+        *(f"+ {item.id} {item.category}: {item.source}" for item in found.added),
+        *(f"~ {left.id} {left.category} -> {right.category}: {left.source}" for left, right in found.moved),
+        *(f"{name}: {left} -> {right}" for name, (left, right) in found.settings.items()),
+        f"{found.unchanged} unchanged, {len(found.removed)} removed, {len(found.added)} added, {len(found.moved)} moved",
+    ]
+    click.echo("\n".join(map(printable, lines)))

@@ -1,0 +1,67 @@
+"""The parser protocol, and the default parser."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import orjson
+
+from hardset.difficulty.clauses import clause_flaw
+from hardset.difficulty.patterns import pattern
+from hardset.difficulty.projection import project
+from hardset.errors import HardsetError
+from hardset.identity import folder_digest
+from hardset.languages import Language
+from hardset.records import Parse
+from hardset.scripts import lookup_form
+
+
+class Parser(Protocol):
+    """Cheap to pickle: a model loads in the process that first parses with it."""
+
+    def models(self) -> dict[str, str]:
+        """The name and revision of each model that shapes the result."""
+
+    def parse(self, texts: Sequence[str]) -> list[Parse]: ...
+
+
+@cache
+def _load(path: Path) -> Any:
+    import spacy
+
+    try:
+        return spacy.load(path, exclude=["ner", "lemmatizer", "senter"])
+    except (ImportError, OSError, ValueError) as error:
+        raise HardsetError(f"{path}: the spaCy model does not load. {error}") from None
+
+
+@dataclass(frozen=True)
+class SpacyParser:
+    language: Language
+    model: Path
+
+    def models(self) -> dict[str, str]:
+        meta = orjson.loads((self.model / "meta.json").read_bytes())
+        if meta["lang"] != self.language.base:
+            raise HardsetError(f"{self.model} is a model for '{meta['lang']}', not {self.language.name}. Name another.")
+        return {"spacy": f"{meta['lang']}_{meta['name']} {meta['version']} {folder_digest(self.model)[:12]}"}
+
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        return [self.summarise(doc) for doc in self.documents(texts)]
+
+    def documents(self, texts: Sequence[str]) -> list[Any]:
+        pipeline = _load(self.model)
+        docs = [pipeline.make_doc(lookup_form(self.language, text)) for text in texts]
+        for doc in docs:
+            for token in doc[1:]:
+                token.is_sent_start = False  # one text is one tree
+        return list(pipeline.pipe(docs, batch_size=64))
+
+    def summarise(self, doc: Any) -> Parse:
+        if not len(doc):
+            return Parse("", "no_finite_verb", [])
+        root = doc[:].root
+        names = [(token.idx, token.idx + len(token)) for token in doc if token.pos_ in {"PROPN", "X"}]
+        return Parse(pattern(project(root)), clause_flaw(root, self.language), names)

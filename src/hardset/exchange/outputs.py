@@ -1,0 +1,83 @@
+"""Systems' translations: line-aligned text, JSONL with samples, or a run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hardset.errors import HardsetError
+from hardset.exchange.testsets import Sources, is_jsonl
+from hardset.files import iter_records, read_aligned, uncompressed_name
+
+RUN_SAMPLES = "samples.jsonl"
+GREEDY = "greedy"
+
+
+@dataclass
+class Outputs:
+    samples: list[list[str | None]]
+    """For each source. None is a missing sample, and "" an empty translation."""
+    greedy: list[str | None]
+
+    @property
+    def n(self) -> int:
+        return max(map(len, self.samples))
+
+
+def system_name(path: Path) -> str:
+    if path.is_dir():
+        return path.resolve().name
+    return path.resolve().parent.name if path.name == RUN_SAMPLES else uncompressed_name(path).stem
+
+
+def read_outputs(path: Path, sources: Sources, encoding: str) -> Outputs:
+    if path.is_dir():
+        if not (path / RUN_SAMPLES).is_file():
+            raise HardsetError(f"{path}: a folder without {RUN_SAMPLES} is no run. For its files, write {path}/*.")
+        return _read_jsonl(path / RUN_SAMPLES, sources, "utf-8")
+    if is_jsonl(path):
+        return _read_jsonl(path, sources, encoding)
+    lines = read_aligned(path, len(sources), sources.name, encoding)
+    if all(line.startswith('{"') and '"samples"' in line for line in lines):
+        return _read_jsonl(path, sources, encoding)
+    return Outputs([[line] for line in lines], [None] * len(sources))
+
+
+def _read_jsonl(path: Path, sources: Sources, encoding: str) -> Outputs:
+    found: list[dict[int | str, str | None]] = [{} for _ in sources.ids]
+    records, positional, is_run = 0, False, False
+    for records, (number, record) in enumerate(iter_records(path, encoding), 1):
+        where = f"{path}, line {number}"
+        key = next((key for key in ("id", "segment") if key in record), None)
+        positional |= key is None
+        place = sources.place(key, record[key], where) if key else records - 1
+        if place >= len(sources):
+            continue  # counted, and refused below
+        if str(record.get("source", sources.texts[place])).split() != sources.texts[place].split():
+            raise HardsetError(f"{where}: its source differs from item {sources.ids[place]} of {sources.name}. Check both.")
+        is_run |= "samples" not in record
+        texts = _texts(record, where, keyed=key is not None)
+        if not found[place].keys().isdisjoint(texts):
+            raise HardsetError(f"{where}: item {sources.ids[place]} already has this sample. Remove one of the two.")
+        found[place] |= texts
+    if not records or (positional and records != len(sources)):
+        raise HardsetError(
+            f"{path} has {records} lines, but {sources.name} has {len(sources)}. Give one line for each source."
+        )
+    greedy = [texts.pop(GREEDY, None) for texts in found]
+    # A run draws the same samples for every item, so one that is absent has failed.
+    numbers = sorted({number for texts in found for number in texts}) if is_run else None
+    return Outputs([[texts.get(number) for number in numbers or texts] or [None] for texts in found], greedy)
+
+
+def _texts(record: dict[str, Any], where: str, keyed: bool) -> dict[int | str, str | None]:
+    """A line's translations by sample number."""
+    sample = record.get("sample", 0)
+    if isinstance(record.get("samples"), list):
+        texts = dict(enumerate(record["samples"])) | {GREEDY: record.get(GREEDY)}
+    elif keyed and "text" in record and (isinstance(sample, int) or sample == GREEDY):
+        texts = {sample: record["text"]}
+    else:
+        raise HardsetError(f"{where}: no translations. Give a `samples` list, or `id`, `sample` and `text`.")
+    if not all(text is None or isinstance(text, str) for text in texts.values()):
+        raise HardsetError(f"{where}: a translation must be a string, or null if it is missing.")
+    return texts

@@ -1,0 +1,40 @@
+"""Segment scores that were made elsewhere: by a metric, a judge or people."""
+
+import math
+from collections import defaultdict
+from pathlib import Path
+
+from hardset.errors import HardsetError
+from hardset.exchange.testsets import Sources
+from hardset.tables import read_table
+
+SegmentScores = dict[str, list[list[float]]]
+"""For each system and source, a score a sample; NaN or an empty list where there is none."""
+
+UNNAMED = ""
+"""The system of a table without that column."""
+
+
+def read_scores(path: Path, sources: Sources, encoding: str) -> SegmentScores:
+    table = read_table(path, "score", encoding)
+    places = sources.row_places(table) if table else None
+    if not table or not places:
+        raise HardsetError(
+            f"{path}: no table of scores. Give the columns `system`, `score`, and `id` or `segment` (from 0), "
+            "with rows under them."
+        )
+    found: dict[str, list[dict[float, float]]] = defaultdict(lambda: [{} for _ in sources.ids])
+    for place, (line, row) in zip(places, table.rows, strict=True):
+        if row.get("system") == "":
+            raise HardsetError(f"{path}, line {line}: the system is blank. Name it on every row.")
+        samples, sample = found[row.get("system", UNNAMED)][place], table.number(line, row.get("sample") or "0")
+        if sample in samples or math.isnan(sample):
+            raise HardsetError(
+                f"{path}, line {line}: a second score for item {sources.ids[place]} of this system. "
+                "Remove it, or number the samples in a `sample` column."
+            )
+        samples[sample] = table.number(line, row["score"])
+    return {
+        system: [[samples[number] for number in sorted(samples)] for samples in per_source]
+        for system, per_source in found.items()
+    }

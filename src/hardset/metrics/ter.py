@@ -1,0 +1,38 @@
+"""TER (Snover et al., 2006), with sacrebleu's defaults."""
+
+import numpy as np
+from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+from hardset.languages import Language
+from hardset.metrics.base import Batch, Metric, Rows, ratio
+from hardset.metrics.ter_kernel import fewest_edits
+from hardset.metrics.tokenisers import sacrebleu_version, written_in_ideographs
+from hardset.metrics.tokens import Encoder
+
+
+class Ter(Metric):
+    """A row: the fewest edits to any reference, and the references' mean length."""
+
+    name = "ter"
+    higher_is_better = False
+
+    def __init__(self, target: Language) -> None:
+        # asian_support does nothing without normalized, and a whole Chinese sentence would be one word.
+        asian = written_in_ideographs(target) or target.base == "ja"
+        self._tokenizer = TercomTokenizer(normalized=asian, asian_support=asian)
+        self._encode = Encoder(lambda text: self._tokenizer(text).split(), "ideographs" if asian else "words")
+        switch = "yes" if asian else "no"
+        self.signature = f"case:lc|tok:tercom|norm:{switch}|punct:yes|asian:{switch}|{sacrebleu_version()}"
+
+    def statistics(self, batch: Batch) -> Rows:
+        # sacrebleu tokenises references twice, and the second pass can split more.
+        once = [self._tokenizer(text.rstrip()) for text in batch.flat_references]
+        hypotheses, references = self._encode(batch.hypotheses, once)
+        bounds = batch.reference_starts
+        edits = fewest_edits(hypotheses, references, bounds[:-1][batch.owners], bounds[1:][batch.owners])
+        mean_lengths = np.diff(references.starts[bounds]) / np.diff(bounds)
+        return np.column_stack([edits, mean_lengths[batch.owners]])
+
+    def score(self, totals: Rows) -> Rows:
+        edits, length = totals[..., 0], totals[..., 1]
+        return 100 * np.where(length > 0, ratio(edits, length), edits > 0)

@@ -1,0 +1,159 @@
+"""Intervals and paired tests for all systems, metrics and categories at once."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from hardset.stats.arrays import ALPHA, Floats, Indices, Score, blocks, gradient
+
+MIN_DRAWS = 10_000
+MIN_EFFECTIVE_CLUSTERS = 100
+"""With fewer, the plain bootstrap rejects too often and its intervals are too narrow."""
+STUDENTISED_DRAWS = 2_000
+_QUANTILES = (ALPHA / 2, 1 - ALPHA / 2)
+
+
+@dataclass(frozen=True)
+class Question:
+    """One metric on one category."""
+
+    totals: Floats
+    """Statistics summed within each cluster: clusters × systems × statistics."""
+    clusters: Indices
+    """Which of the test set's clusters those are."""
+    sizes: Indices
+    score: Score
+
+    @property
+    def effective_clusters(self) -> float:
+        """How many equal clusters would be as informative as these."""
+        return float(self.sizes.sum() ** 2 / (self.sizes**2).sum())
+
+
+@dataclass(frozen=True)
+class Answer:
+    scores: Floats
+    low: Floats
+    high: Floats
+    p: Floats
+    """For the pairs in the order of `np.triu_indices(systems, 1)`, like `error`."""
+    error: Floats
+    """The standard error of each pair's difference."""
+    replicates: Floats
+    """Draws × systems. Every answer has the same draws, so their replicates can be compared row by row."""
+    test: Literal["bootstrap", "randomisation"]
+
+
+def default_draws(systems: int) -> int:
+    """Enough that the smallest p-value is a fifth of what Holm's correction asks of it."""
+    return max(MIN_DRAWS, math.ceil(5 * math.comb(systems, 2) / ALPHA))
+
+
+def question(rows: Floats, clusters: Indices, score: Score) -> Question:
+    """`rows` is sources × systems × statistics, and `clusters` gives each source's cluster."""
+    order = np.argsort(clusters, kind="stable")
+    names, starts, sizes = np.unique(clusters[order], return_index=True, return_counts=True)
+    totals = rows[order] if len(names) == len(clusters) else np.add.reduceat(rows[order], starts)
+    return Question(totals, names, sizes, score)
+
+
+def infer(questions: Sequence[Question], draws: int, seed: int) -> list[Answer]:
+    cluster_count = 1 + max(int(one.clusters[-1]) for one in questions)
+    generator = np.random.default_rng([seed, 0])
+    replicates: list[list[Floats]] = [[] for _ in questions]
+    for size in blocks(draws, cluster_count):
+        weights = _resample(generator, size, cluster_count)
+        for one, collected in zip(questions, replicates, strict=True):
+            own = weights if len(one.clusters) == cluster_count else weights[:, one.clusters]
+            scores = one.score(_weighted(own, one.totals))
+            if len(one.clusters) < 50:
+                scores[~own.any(axis=1)] = np.nan  # a draw can miss a small category altogether
+            collected.append(scores)
+    return [_answer(one, np.concatenate(collected), seed) for one, collected in zip(questions, replicates, strict=True)]
+
+
+def centred_p(replicates: Floats, observed: Floats) -> Floats:
+    """p = (1 + count(|d* − d| ≥ |d|)) / (B + 1), along the first axis."""
+    extreme = (np.abs(replicates - observed) >= np.abs(observed) * (1 - 1e-9)).sum(axis=0)
+    p: Floats = (1 + extreme) / (len(replicates) + 1)
+    return p
+
+
+def _resample(generator: np.random.Generator, draws: int, clusters: int) -> Floats:
+    """How often each cluster comes up in each draw."""
+    picks = generator.integers(clusters, size=(draws, clusters), dtype=np.uint32)
+    weights = np.empty((draws, clusters))
+    for row, picked in zip(weights, picks, strict=True):
+        row[:] = np.bincount(picked, minlength=clusters)
+    return weights
+
+
+def _weighted(weights: Floats, totals: Floats) -> Floats:
+    """Draws × systems × statistics, laid out so that each statistic is contiguous, as scores read them."""
+    clusters, systems, statistics = totals.shape
+    product = totals.transpose(2, 1, 0).reshape(-1, clusters) @ weights.T
+    return product.reshape(statistics, systems, -1).T
+
+
+def _answer(one: Question, replicates: Floats, seed: int) -> Answer:
+    scores = one.score(one.totals.sum(axis=0))
+    left, right = np.triu_indices(len(scores), 1)
+    differences = scores[left] - scores[right]
+    differences[np.abs(differences) <= 1e-12 * np.abs(scores[left])] = 0  # equal but for rounding
+    if one.effective_clusters >= MIN_EFFECTIVE_CLUSTERS:
+        low, high = np.quantile(replicates, _QUANTILES, axis=0)
+        p, error = np.empty(len(left)), np.empty(len(left))
+        for system in range(len(scores) - 1):
+            pairs, resampled = left == system, replicates[:, [system]] - replicates[:, system + 1 :]
+            p[pairs], error[pairs] = centred_p(resampled, differences[pairs]), resampled.std(axis=0)
+        return Answer(scores, low, high, p, error, replicates, "bootstrap")
+    p = _randomised_p(one, differences, len(replicates), np.random.default_rng([seed, 1]))
+    if len(one.clusters) < 2:
+        unknown = np.full(len(scores), np.nan)
+        return Answer(scores, unknown, unknown, p, np.full(len(p), np.nan), replicates, "randomisation")
+    # What leaving out each cluster does to the score: the jackknife, which does not flatter large clusters.
+    shifts = one.score(one.totals.sum(axis=0) - one.totals) - scores
+    error = np.sqrt(((shifts[:, left] - shifts[:, right]) ** 2).sum(axis=0) * (1 - 1 / len(shifts)))
+    margin = _studentised_margin(one, scores, np.random.default_rng([seed, 2]))
+    return Answer(scores, scores - margin, scores + margin, p, error, replicates, "randomisation")
+
+
+def _randomised_p(one: Question, differences: Floats, draws: int, generator: np.random.Generator) -> Floats:
+    """Swap whole clusters between the two systems of each pair."""
+    clusters, systems, statistics = one.totals.shape
+    left, whole = np.triu_indices(systems, 1)[0], one.totals.sum(axis=0)
+    extreme = np.zeros(len(left))
+    for size in blocks(draws, 8 * max(clusters, systems * statistics)):
+        given = _weighted(generator.integers(2, size=(size, clusters)).astype(np.float64), one.totals)
+        kept = np.maximum(whole - given, 0) if (one.totals >= 0).all() else whole - given
+        for system in range(systems - 1):
+            own, others = slice(system, system + 1), slice(system + 1, None)
+            swapped = one.score(kept[:, own] + given[:, others]) - one.score(kept[:, others] + given[:, own])
+            extreme[left == system] += (np.abs(swapped) >= np.abs(differences[left == system]) * (1 - 1e-9)).sum(axis=0)
+    return (1 + extreme) / (draws + 1)
+
+
+def _studentised_margin(one: Question, scores: Floats, generator: np.random.Generator) -> Floats:
+    """Half the width of the symmetric bootstrap-t interval, with standard errors by the delta method."""
+
+    def errors(weights: Floats) -> tuple[Floats, Floats]:
+        totals = _weighted(weights, one.totals)
+        slopes, variances = gradient(one.score, totals), np.empty(totals.shape[:2])
+        for system in range(totals.shape[1]):
+            influence = slopes[:, system] @ one.totals[:, system].T
+            influence -= (weights * influence).mean(axis=1, keepdims=True)
+            variances[:, system] = (weights * influence**2).sum(axis=1)
+        return one.score(totals), np.sqrt(variances)
+
+    clusters = len(one.clusters)
+    _, [error] = errors(np.ones((1, clusters)))
+    pivots = []
+    for size in blocks(STUDENTISED_DRAWS, clusters):
+        resampled, resampled_error = errors(_resample(generator, size, clusters))
+        # A draw of one cluster over and over has no spread; the floor keeps its pivot finite.
+        pivots.append(np.abs(resampled - scores) / np.maximum(resampled_error, 0.05 * error + 1e-300))
+    margin: Floats = np.where(error > 0, np.quantile(np.concatenate(pivots), 1 - ALPHA, axis=0), 0) * error
+    return margin

@@ -1,0 +1,146 @@
+"""ExpectoSample: what the samples of each source say about a system."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hardset.stats.arrays import Floats, Indices, Score, blocks, gradient
+
+SINGLE_RUNS = 1_000
+SUBSET_DRAWS = 200
+SUBSET_SIZES = (1, 2, 3, 5, 10, 20, 50)
+
+
+@dataclass(frozen=True)
+class Samples:
+    """One system's statistics under one metric: a row a sample, source after source."""
+
+    rows: Floats
+    counts: Indices
+    greedy: Floats | None = None
+    """A row a source."""
+
+    @property
+    def starts(self) -> Indices:
+        return np.cumsum(self.counts) - self.counts
+
+    def expected(self) -> Floats:
+        """Each source's mean over its samples: equation 7."""
+        return source_means(self.rows, self.counts)
+
+    def first(self, n: int) -> Floats:
+        """Sources × n × statistics. A source with fewer samples repeats them."""
+        return self.rows[self.starts[:, None] + np.arange(n) % self.counts[:, None]]
+
+
+def source_means(values: Floats, counts: Indices) -> Floats:
+    if len(values) == len(counts):
+        return values.astype(np.float64)
+    sums: Floats = np.add.reduceat(values, np.cumsum(counts) - counts, dtype=np.float64)
+    return (sums.T / counts).T
+
+
+def source_variances(values: Floats, counts: Indices) -> Floats:
+    """The unbiased variance within each source; NaN for a source with one sample."""
+    squares = source_means((values - np.repeat(source_means(values, counts), counts)) ** 2, counts)
+    return np.divide(squares * counts, counts - 1, out=np.full(len(counts), np.nan), where=counts > 1)
+
+
+class Variation(NamedTuple):
+    mean: float
+    std: float
+    """Within a source, averaged over sources."""
+    variance_sources: float
+    variance_samples: float
+
+
+def variation(means: Floats, variances: Floats, counts: Indices) -> Variation:
+    """A one-way analysis of variance, from each source's mean and variance."""
+    if np.isnan(variances).all():
+        return Variation(float(means.mean()), np.nan, np.nan, np.nan)
+    within = float(np.nanmean(variances))
+    between = max(0.0, means.var(ddof=1) - within * (1 / counts).mean()) if len(means) > 1 else np.nan
+    return Variation(float(means.mean()), float(np.nanmean(np.sqrt(variances))), float(between), within)
+
+
+def variance_from_sampling(samples: Samples, expected: Floats, members: Indices, score: Score) -> float:
+    """The variance within a source on the scale of the system's score, also where that is no mean."""
+    if samples.counts[members].max() < 2:
+        return 0.0
+    slopes = gradient(score, expected[members].sum(axis=0)) * len(members)
+    return float(np.nanmean(source_variances(samples.rows @ slopes, samples.counts)[members]))
+
+
+def chosen_rows(samples: Samples, merit: Floats, n: int, seed: Sequence[int]) -> dict[str, Floats]:
+    """Each source's statistics if one sample were kept. Best and worst need n samples, and look at no more."""
+    starts = samples.starts
+    chosen = {"random": samples.rows[starts + np.random.default_rng(seed).integers(samples.counts)]}
+    if samples.counts.max() > 1:
+        first = starts[:, None] + np.arange(n) % samples.counts[:, None]
+        for name, pick in (("best", merit[first].argmax(axis=1)), ("worst", merit[first].argmin(axis=1))):
+            chosen[name] = samples.rows[first[np.arange(len(first)), pick]]
+    return chosen | ({} if samples.greedy is None else {"greedy": samples.greedy})
+
+
+def smaller_runs(
+    systems: Sequence[Samples], groups: Sequence[Indices], score: Score, n: int, seed: int
+) -> dict[int, Floats]:
+    """Scores of simulated runs with fewer than n samples. For each size: groups × draws × systems."""
+    generator = np.random.default_rng([seed, 3])
+    sources = len(systems[0].counts)
+    # Shuffled once, a window of m neighbours is a random subset, drawn apart for each system.
+    shuffled = []
+    for samples in systems:
+        width = n if samples.counts.max() > 1 else 1
+        places = generator.permuted(np.tile(np.arange(width), (sources, 1)), axis=1)
+        shuffled.append(samples.starts[:, None] + places % samples.counts[:, None])
+    runs = {}
+    for size in (size for size in SUBSET_SIZES if size < n):
+        draws = SINGLE_RUNS if size == 1 else SUBSET_DRAWS
+        runs[size] = np.empty((len(groups), draws, len(systems)))
+        offsets = generator.integers(n, size=(draws, sources), dtype=np.int32)
+        for column, (samples, places) in enumerate(zip(systems, shuffled, strict=True)):
+            windows = _window_means(samples.rows[places], size)
+            picks = offsets % places.shape[1]
+            for row, members in enumerate(groups):
+                runs[size][row, :, column] = score(_picked_totals(windows, picks, members))
+    return runs
+
+
+def _window_means(rows: Floats, size: int) -> Floats:
+    """For sources × n × statistics, the mean of each run of `size` samples, wrapping round."""
+    width = rows.shape[1]
+    sums = np.cumsum(rows[:, np.arange(-1, width + size - 1) % width], axis=1, dtype=np.float64)
+    means: Floats = (sums[:, size:] - sums[:, :width]) / size
+    return means
+
+
+def _picked_totals(windows: Floats, picks: Indices, members: Indices) -> Floats:
+    flat, totals, done = windows.reshape(-1, windows.shape[2]), [], 0
+    for size in blocks(len(picks), len(members) * flat.shape[1] * 8):
+        places = picks[done : done + size, members] + members * windows.shape[1]
+        totals.append(np.ones(len(members)) @ flat.take(places, axis=0))
+        done += size
+    return np.concatenate(totals)
+
+
+def _pair_signs(scores: Floats) -> Floats:
+    left, right = np.triu_indices(scores.shape[-1], 1)
+    signs: Floats = np.sign(np.round(scores[..., left] - scores[..., right], 9))
+    return signs
+
+
+def flip_chances(runs: Floats, expected: Floats) -> Floats:
+    """For each pair, the share of runs that order it against its expected scores."""
+    chances: Floats = (_pair_signs(runs) * _pair_signs(expected) < 0).mean(axis=0)
+    return chances
+
+
+def rank_agreement(runs: Floats, expected: Floats) -> tuple[float, float]:
+    """Mean Kendall's tau-b with the expected ranking (NaN if that is all ties), and how often it is the same."""
+    signs, truth = _pair_signs(runs), _pair_signs(expected)
+    scale = np.sqrt(np.abs(signs).sum(axis=1) * np.abs(truth).sum())
+    tau = float((signs @ truth / np.maximum(scale, 1)).mean()) if truth.any() else np.nan
+    return tau, float((signs == truth).all(axis=1).mean())

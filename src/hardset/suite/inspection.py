@@ -1,0 +1,60 @@
+"""Check a suite, and compare two."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hardset.errors import HardsetError
+from hardset.records import Item
+from hardset.suite.storage import MANIFEST, Suite, changed_files, content_hash, read_manifest, read_suite
+
+_COMPARED = ("pair", "hardset", "recipe", "overrides", "inputs", "models", "libraries", "word_frequencies")
+
+
+def verify_suite(folder: Path) -> Suite:
+    """The suite, if it is exactly as it was built."""
+    manifest = read_manifest(folder)
+    if changed := changed_files(folder, manifest):
+        names = ", ".join(str(folder / name) for name in changed)
+        raise HardsetError(f"{names}: missing, or changed since it was built. Restore it, or build again.")
+    suite = read_suite(folder)
+    recorded = Counter({name: report["items"] for name, report in manifest["categories"].items()})
+    if manifest["content_hash"] != content_hash(manifest["pair"], manifest["files"]) or recorded != Counter(
+        item.category for item in suite.items
+    ):
+        raise HardsetError(f"{folder / MANIFEST}: does not match the items. Restore it, or build again.")
+    return suite
+
+
+@dataclass(frozen=True)
+class Difference:
+    unchanged: int
+    removed: list[Item]
+    added: list[Item]
+    moved: list[tuple[Item, Item]]
+    """Items in both suites, in different categories."""
+    settings: dict[str, tuple[Any, Any]]
+
+
+def diff_suites(old: Suite, new: Suite) -> Difference:
+    before, after = ({item.source: item for item in suite.items} for suite in (old, new))
+    common = [(item, after[source]) for source, item in before.items() if source in after]
+    moved = [(left, right) for left, right in common if left.category != right.category]
+    left, right = (dict(_flat({key: suite.manifest.get(key) for key in _COMPARED})) for suite in (old, new))
+    return Difference(
+        len(common) - len(moved),
+        [item for source, item in before.items() if source not in after],
+        [item for source, item in after.items() if source not in before],
+        moved,
+        {key: (left.get(key), right.get(key)) for key in left | right if left.get(key) != right.get(key)},
+    )
+
+
+def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

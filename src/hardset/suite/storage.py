@@ -1,0 +1,132 @@
+"""Suites on disk: immutable folders that hold everything."""
+
+import hashlib
+import re
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import orjson
+from filelock import FileLock
+
+from hardset.cache import cache_folder
+from hardset.errors import HardsetError
+from hardset.files import iter_records
+from hardset.identity import digest
+from hardset.outputs import is_taken, json_document, json_line, new_folder
+from hardset.records import Item
+from hardset.suite.card import render_card
+
+FORMAT_VERSION = 1
+ITEMS, SPARES, MANIFEST, CARD = "items.jsonl", "spares.jsonl", "manifest.json", "README.md"
+_VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
+_ITEM_FIELDS = frozenset(field.name for field in fields(Item))
+
+
+@dataclass(frozen=True)
+class Suite:
+    path: Path
+    manifest: dict[str, Any]
+    """Empty for a folder that holds only items."""
+    items: list[Item]
+    spares: list[Item]
+
+
+def content_hash(pair: str, files: dict[str, str]) -> str:
+    return digest(pair, files[ITEMS], files[SPARES])
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _taken_error(path: Path) -> HardsetError:
+    return HardsetError(
+        f"{path} already holds something else, and a suite is never changed. "
+        "Name a new folder, or leave out -o to get the next version under suites/."
+    )
+
+
+def check_destination(output: Path | None) -> None:
+    """Fail before the work if `output` could not take any suite."""
+    if output and is_taken(output) and not (output / MANIFEST).is_file():
+        raise _taken_error(output)
+
+
+def store_suite(
+    about: dict[str, Any], items: list[Item], spares: list[Item], output: Path | None, root: Path
+) -> tuple[Suite, bool]:
+    """Write to `output`, or as the next version under `root`. Also tells whether anything was written."""
+    content = {
+        name: "".join(json_line(row) + "\n" for row in rows).encode() for name, rows in ((ITEMS, items), (SPARES, spares))
+    }
+    hashes = {name: _sha256(data) for name, data in content.items()}
+    identity = content_hash(about["pair"], hashes)
+    family = root / about["name"]
+    with FileLock(cache_folder("locks") / digest(str((output or family).resolve()))):
+        versions = _versions(family)
+        for path in [output] if output else versions.values():
+            if (path / MANIFEST).is_file() and read_manifest(path)["content_hash"] == identity:
+                return read_suite(path), False
+        path = output or family / f"v{max(versions, default=0) + 1}"
+        if is_taken(path):
+            raise _taken_error(path)
+        version = path.name if _VERSION_FOLDER.fullmatch(path.name) else "v1"
+        manifest = {"format_version": FORMAT_VERSION, "version": version, "content_hash": identity, **about}
+        content[CARD] = render_card(manifest, items).encode()
+        content[MANIFEST] = json_document(manifest | {"files": hashes | {CARD: _sha256(content[CARD])}})
+        with new_folder(path) as draft:
+            for name, data in content.items():
+                (draft / name).write_bytes(data)
+    return read_suite(path), True
+
+
+def _versions(family: Path) -> dict[int, Path]:
+    matches = ((_VERSION_FOLDER.fullmatch(path.name), path) for path in sorted(family.glob("v*")))
+    return {int(match[1]): path for match, path in matches if match}
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    try:
+        manifest: dict[str, Any] = orjson.loads(path.read_bytes())
+        if (version := manifest["format_version"]) > FORMAT_VERSION:
+            raise HardsetError(f"{path}: suite format {version} is newer than this hardset reads. Upgrade hardset.")
+        content_hash(manifest["pair"], manifest["files"])
+        if not {"content_hash", "name", "version", "categories"} <= manifest.keys():
+            raise KeyError
+    except FileNotFoundError:
+        raise HardsetError(f"{folder}: no {MANIFEST} here. Name a suite, such as suites/default-en-zh/v1.") from None
+    except (OSError, ValueError, KeyError, TypeError):
+        raise HardsetError(f"{path}: not a readable manifest. Restore it, or build the suite again.") from None
+    return manifest
+
+
+def changed_files(folder: Path, manifest: dict[str, Any]) -> list[str]:
+    return [
+        name
+        for name in (ITEMS, SPARES, CARD)
+        if not (folder / name).is_file() or _sha256((folder / name).read_bytes()) != manifest["files"].get(name)
+    ]
+
+
+def read_suite(folder: Path) -> Suite:
+    """A suite whose items were changed is refused, since outputs could no longer be trusted to match."""
+    if not (folder / MANIFEST).exists() and (folder / ITEMS).is_file():
+        return Suite(folder, {}, read_items(folder / ITEMS), [])
+    manifest = read_manifest(folder)
+    for name in changed_files(folder, manifest):
+        if name != CARD:
+            raise HardsetError(f"{folder / name}: missing, or changed since it was built. Restore it, or build again.")
+    return Suite(folder, manifest, read_items(folder / ITEMS), read_items(folder / SPARES))
+
+
+def read_items(path: Path) -> list[Item]:
+    items: dict[str, Item] = {}
+    for number, record in iter_records(path):
+        if "id" not in record or not all(isinstance(record.get(name), str) for name in ("source", "category")):
+            raise HardsetError(f"{path}, line {number}: an item needs an id, a source and a category. Add them.")
+        item = Item(**{name: record[name] for name in record.keys() & _ITEM_FIELDS} | {"id": str(record["id"])})
+        if items.setdefault(item.id, item) is not item:
+            raise HardsetError(f"{path}, line {number}: the id {item.id} is used twice. Give each item its own.")
+    return list(items.values())

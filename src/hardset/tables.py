@@ -1,0 +1,95 @@
+"""Tables as spreadsheets save them, and as they can safely open them."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hardset.errors import HardsetError
+from hardset.files import iter_lines
+
+_TITLE_LINES = 20
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NO_VALUE = frozenset(["", "none", "null", "nan", "na", "n/a", "#n/a"])
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    columns: list[str]
+    """Lower-cased."""
+    rows: list[tuple[int, dict[str, str]]]
+    """Each with its line number. Empty rows are left out."""
+
+    def number(self, line: int, cell: str) -> float:
+        """NaN for a cell that says there is no value."""
+        if cell.lower() in _NO_VALUE:
+            return math.nan
+        plain = cell.replace("−", "-").replace(",", ".")
+        if not _NUMBER.fullmatch(plain) or math.isinf(value := float(plain)):
+            raise HardsetError(f"{self.path}, line {line}: '{cell}' is not a number. Write it like 0.82.")
+        return value
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Line by line, so that a stray quote cannot swallow the next row."""
+    cells = line.split(delimiter)
+    if '"' in line:
+        try:
+            cells = next(csv.reader([line], delimiter=delimiter, strict=True))
+        except csv.Error:
+            pass  # the quotes are part of the text
+    return [cell.strip() for cell in cells]
+
+
+def read_table(path: Path, key_column: str, encoding: str = "utf-8") -> Table | None:
+    """The table under the first line that names `key_column`, or None if no early line does."""
+    lines = list(iter_lines(path, encoding))
+    for start, line in enumerate(lines[:_TITLE_LINES]):
+        for delimiter in "\t;,":
+            columns = [cell.lower() for cell in _cells(line, delimiter)]
+            if key_column in columns:
+                return Table(path, columns, list(_rows(path, lines, start + 1, columns, delimiter)))
+    return None
+
+
+def _rows(
+    path: Path, lines: list[str], start: int, columns: list[str], delimiter: str
+) -> Iterable[tuple[int, dict[str, str]]]:
+    if repeated := next((name for name in columns if name and columns.count(name) > 1), None):
+        raise HardsetError(f"{path}, line {start}: two columns are named '{repeated}'. Keep one.")
+    for number, line in enumerate(lines[start:], start + 1):
+        cells = _cells(line, delimiter)
+        if any(cells[len(columns) :]):
+            raise HardsetError(
+                f"{path}, line {number}: {len(cells)} cells under {len(columns)} headings. Quote or remove the "
+                "separator inside a cell."
+            )
+        if any(cells):
+            yield number, dict(zip(columns, cells + [""] * len(columns), strict=False))
+
+
+def printable(text: str) -> str:
+    """Without the characters that a terminal or a table would take for commands."""
+    return _CONTROL.sub(" ", text)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value + 0:.10g}"
+    if isinstance(value, str):  # the apostrophe keeps a spreadsheet from running a name as a formula
+        return "'" * value.startswith(("=", "+", "-", "@")) + printable(value)
+    return "" if value is None else str(value)
+
+
+def tsv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """No value is an empty cell."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode(errors="replace")

@@ -1,0 +1,258 @@
+"""`hardset evaluate`: from translations to a verdict for each category."""
+
+import math
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from hardset import __version__
+from hardset.errors import HardsetError
+from hardset.exchange.outputs import read_outputs, system_name
+from hardset.exchange.score_tables import UNNAMED, SegmentScores, read_scores
+from hardset.files import uncompressed_name
+from hardset.identity import file_digest
+from hardset.languages import Language, Pair
+from hardset.metrics import registry
+from hardset.metrics.base import ExternalMetric, Metric
+from hardset.paths import StrPath, as_paths, optional_path
+from hardset.progress import log
+from hardset.results import Evaluation, write_results
+from hardset.stats.arrays import ALPHA
+from hardset.stats.inference import default_draws
+from hardset.workflows.coverage import Mask, Missing, Translations, near_copy_notes, settle_outputs, settle_scores
+from hardset.workflows.scoring import Scored, from_segment_scores, score_systems
+from hardset.workflows.testbed import Testbed, languages_of, load_testbed
+from hardset.workflows.understanding import common_n, tabulate_sampling, tabulate_variation
+from hardset.workflows.verdict import judge, small_category_notes, tabulate
+
+NamedPaths = StrPath | Sequence[StrPath] | Mapping[str, StrPath]
+"""Paths, strings like `name=path`, or a mapping from names to paths."""
+
+INNER = "inner"
+
+
+@dataclass(frozen=True)
+class EvaluateOptions:
+    by_difficulty: bool = False
+    lexicon: StrPath | None = None
+    spacy_model: StrPath | None = None
+    categories: StrPath | None = None
+    documents: StrPath | None = None
+    lower_is_better: Collection[str] = ()
+    """Names of loaded scores."""
+    missing: Missing = "error"
+    draws: int | None = None
+    """Raised to what Holm's correction needs, if it is less."""
+    seed: int = 1
+    detect: Mapping[str, float] = field(default_factory=dict)
+    """For each metric, the difference to plan for; by default, each pair's own."""
+    encoding: str = "utf-8"
+    cache: bool = True
+    overwrite: bool = False
+
+
+def evaluate(
+    testset: StrPath,
+    systems: NamedPaths = (),
+    *,
+    pair: str | None = None,
+    references: StrPath | Sequence[StrPath] = (),
+    metrics: str | Sequence[str | Metric] | None = None,
+    scores: NamedPaths = (),
+    output: StrPath | None = None,
+    options: EvaluateOptions | None = None,
+) -> Evaluation:
+    """Score systems on a suite or a file of sources, overall and by category, and test every pair.
+
+    `scores` are tables of segment scores made elsewhere. The results are also written to `output`, if given.
+    """
+    options = options or EvaluateOptions()
+    labels = optional_path(options.categories), optional_path(options.documents)
+    testbed = load_testbed(Path(testset), pair, as_paths(references), *labels, options.encoding)
+    system_files = _named(systems, system_name)
+    score_files = _named(scores, lambda path: uncompressed_name(path).stem)
+    if not system_files and not score_files:
+        raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
+    notes: list[str] = []
+    translations, covered = settle_outputs(
+        {name: read_outputs(path, testbed.sources, options.encoding) for name, path in system_files.items()},
+        testbed.sources,
+        options.missing,
+        notes,
+    )
+    languages = _languages(testbed, translations, as_paths(references))
+    loaded = _loaded_scores(score_files, list(translations), testbed, covered, options, notes)
+    asked = _asked_metrics(metrics, score_files, languages.target)
+    computed = _runnable(asked, testbed, bool(translations), metrics is not None or not loaded, notes)
+    n = common_n(np.array([len(row) for row in one.samples]) for one in translations.values())
+    if not computed and not loaded and n == 1:
+        raise HardsetError(
+            f"No metric can run on {testset}: it has no references, and no system has several samples. "
+            "Pass --reference FILE, or segment scores with --scores FILE."
+        )
+    names = [metric.name for metric in computed] + list(score_files) + [INNER] * (n > 1)
+    for name in {*options.detect, *options.lower_is_better} - set(names):
+        raise HardsetError(f"'{name}' is none of the metrics that run: {', '.join(names)}. Check its spelling.")
+    log.info("Metrics: %s.", ", ".join(names))
+    if options.by_difficulty:
+        _add_slices(testbed, languages, options, notes)
+
+    scored = _computed_scores(computed, translations, testbed, covered, notes) + loaded
+    inner = [_inner(translations, covered, languages.target, n)] if n > 1 else []
+    ranked = scored + (inner if INNER in asked or not scored else [])
+    if not all(len(one.sources) for one in ranked):
+        raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
+    system_count = len(ranked[0].systems)
+    draws = max(options.draws or default_draws(system_count), math.ceil(5 * math.comb(system_count, 2) / ALPHA))
+    about = {
+        "hardset": __version__,
+        "testset": {"name": Path(testset).resolve().name, "items": len(testbed.sources), "sha256": testbed.identity},
+        "pair": str(languages),
+        "metrics": {one.metric.name: _describe(one, testbed) for one in scored + inner},
+        "statistics": {"draws": draws, "seed": options.seed, "alpha": ALPHA, "missing": options.missing},
+        "notes": notes,
+    }
+    evaluation = Evaluation(about)
+    for verdict in judge(ranked, testbed, draws, options.seed):
+        tabulate(verdict, testbed, evaluation)
+        if not verdict.scored.metric.diagnostic:
+            tabulate_sampling(verdict, options.seed, options.detect.get(verdict.scored.metric.name), evaluation)
+    for one in scored + inner:
+        tabulate_variation(one, testbed.categories, evaluation)
+    notes += [*near_copy_notes(translations), *small_category_notes(evaluation, system_count)]
+    if output:
+        write_results(evaluation, Path(output), options.overwrite)
+    return evaluation
+
+
+def _named(given: NamedPaths, default_name: Callable[[Path], str]) -> dict[str, Path]:
+    if isinstance(given, Mapping):
+        return {name: Path(path) for name, path in given.items()}
+    named: dict[str, Path] = {}
+    for entry in [given] if isinstance(given, str | os.PathLike) else given:
+        name, equals, rest = str(entry).partition("=")
+        explicit = name and equals and not Path(entry).exists()
+        name, path = (name, Path(rest)) if explicit else (default_name(Path(entry)), Path(entry))
+        if name in named:
+            raise HardsetError(f"{named[name]} and {path} would both be called '{name}'. Write one as NAME={path}.")
+        named[name] = path
+    return named
+
+
+def _languages(testbed: Testbed, translations: Mapping[str, Translations], references: Sequence[Path]) -> Pair:
+    texts = [text for row in testbed.references for text in row]
+    named = ", ".join(map(str, references)) or "the references"
+    if not texts:
+        texts, named = [row[0] for one in translations.values() for row in one.samples], "the outputs"
+    languages, guessed = languages_of(testbed, texts, named)
+    if guessed and texts:
+        log.info("The target language looks like %s. Pass --pair if it is not.", languages.target.name)
+    return languages
+
+
+def _asked_metrics(
+    metrics: str | Sequence[str | Metric] | None, loaded: Collection[str], target: Language
+) -> dict[str, Metric | None]:
+    """INNER has no entry of its own to build yet. Naming a loaded metric is allowed, and changes nothing."""
+    wanted = registry.DEFAULT if metrics is None else metrics.split(",") if isinstance(metrics, str) else metrics
+    asked: dict[str, Metric | None] = {}
+    for entry in wanted:
+        if isinstance(entry, Metric):
+            asked[entry.name] = entry
+        elif entry.strip().lower() not in {"", *map(str.lower, loaded)}:
+            name = registry.canonical_name(entry)
+            asked[name] = None if name == INNER else registry.open_metric(name, target)
+    return asked
+
+
+def _runnable(
+    asked: Mapping[str, Metric | None], testbed: Testbed, has_outputs: bool, say: bool, notes: list[str]
+) -> list[Metric]:
+    wanted = [metric for metric in asked.values() if metric]
+    runnable = [metric for metric in wanted if has_outputs and (any(testbed.references) or not metric.needs_reference)]
+    if say and (left_out := [metric.name for metric in wanted if metric not in runnable]):
+        notes.append(f"Not run for want of {'references' if has_outputs else 'outputs'}: {', '.join(left_out)}.")
+        log.info(notes[-1])
+    return runnable
+
+
+def _computed_scores(
+    metrics: Sequence[Metric], translations: Mapping[str, Translations], testbed: Testbed, covered: Mask, notes: list[str]
+) -> list[Scored]:
+    referenced = np.array([bool(row) for row in testbed.references])
+    scored = []
+    for needs_reference in (True, False):
+        if group := [metric for metric in metrics if metric.needs_reference == needs_reference]:
+            sources = np.flatnonzero(covered & referenced if needs_reference else covered)
+            if not len(sources):
+                raise HardsetError("No item has a reference and an output from every system. Check their coverage.")
+            if needs_reference and not referenced.all():
+                notes.append(f"{(~referenced).sum()} of {len(referenced)} items have no reference, and are not scored.")
+            scored += score_systems(group, translations, testbed, sources)
+    return scored
+
+
+def _loaded_scores(
+    files: Mapping[str, Path], systems: list[str], testbed: Testbed, covered: Mask, options: EvaluateOptions, notes: list[str]
+) -> list[Scored]:
+    loaded = []
+    for name, path in files.items():
+        table = read_scores(path, testbed.sources, options.encoding)
+        systems = systems or [system or name for system in table]
+        scores = _of_systems(table, systems, path)
+        higher = name not in options.lower_is_better
+        sources = np.flatnonzero(covered & settle_scores(name, scores, higher, testbed.sources, options.missing, notes))
+        metric = ExternalMetric(name, f"loaded:{file_digest(path)[:12]}", higher)
+        kept = {system: [rows[place] for place in sources.tolist()] for system, rows in scores.items()}
+        loaded.append(from_segment_scores(metric, sources, kept))
+    return loaded
+
+
+def _of_systems(table: SegmentScores, systems: list[str], path: Path) -> SegmentScores:
+    if UNNAMED in table and len(systems) == 1:
+        return {systems[0]: table[UNNAMED]}
+    if absent := [system for system in systems if system not in table]:
+        raise HardsetError(
+            f"{path}: no scores for the system '{absent[0]}'; its `system` column has {', '.join(table) or 'nothing'}. "
+            "Add them, or give the system that name with NAME=FILE."
+        )
+    return {system: table[system] for system in systems}
+
+
+def _inner(translations: Mapping[str, Translations], covered: Mask, target: Language, n: int) -> Scored:
+    """On the first n samples of each source, because INNER depends on n."""
+    from hardset.metrics.inner import Inner
+
+    metric = Inner(target, n)
+    sampled = {name: one.samples for name, one in translations.items() if max(map(len, one.samples)) > 1}
+    enough = np.logical_and.reduce([covered, *([len(row) >= n for row in rows] for rows in sampled.values())])
+    sources = np.flatnonzero(enough)
+    values = {
+        name: np.array([metric.of_samples(rows[place][:n]) for place in sources.tolist()]) for name, rows in sampled.items()
+    }
+    return from_segment_scores(metric, sources, values)  # type: ignore[arg-type]
+
+
+def _add_slices(testbed: Testbed, languages: Pair, options: EvaluateOptions, notes: list[str]) -> None:
+    from hardset.workflows.by_difficulty import slice_by_difficulty
+
+    if taken := {"word", "length", "short", "long", "grammar", "entropy"} & testbed.categories.keys():
+        raise HardsetError(f"{testbed.sources.name} already has the category '{min(taken)}'. Leave out --by-difficulty.")
+    resources = optional_path(options.lexicon), optional_path(options.spacy_model)
+    slices, slice_notes = slice_by_difficulty(testbed.sources.texts, languages, *resources, options.cache)
+    testbed.categories |= slices
+    notes += slice_notes
+
+
+def _describe(scored: Scored, testbed: Testbed) -> dict[str, object]:
+    metric, counts = scored.metric, {len(testbed.references[place]) for place in scored.sources.tolist()}
+    references = f"nrefs:{min(counts) if len(counts) == 1 else 'var'}|" if metric.needs_reference else ""
+    return {
+        "signature": references + metric.signature,
+        "higher_is_better": metric.higher_is_better,
+        "diagnostic": metric.diagnostic,
+        "items": len(scored.sources),
+    }

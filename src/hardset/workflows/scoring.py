@@ -1,0 +1,85 @@
+"""Turn translations into each metric's statistics, doing the work for a repeated hypothesis once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from hardset.errors import HardsetError
+from hardset.metrics.base import Batch, Metric, mean_rows
+from hardset.progress import progress_bar
+from hardset.stats.arrays import Floats, Indices
+from hardset.stats.sampling import Samples
+from hardset.workflows.coverage import Translations
+from hardset.workflows.testbed import Testbed
+
+BATCH_HYPOTHESES = 8_000
+
+
+@dataclass
+class Scored:
+    metric: Metric
+    sources: Indices
+    """The places of the sources that it covers."""
+    systems: dict[str, Samples]
+
+
+def from_segment_scores(metric: Metric, sources: Indices, scores: Mapping[str, Sequence[Sequence[float]]]) -> Scored:
+    """`scores` has a list of values for each of the `sources`."""
+    systems = {
+        name: Samples(mean_rows(np.fromiter(chain.from_iterable(rows), float)), np.array([len(row) for row in rows]))
+        for name, rows in scores.items()
+    }
+    return Scored(metric, sources, systems)
+
+
+def score_systems(
+    metrics: Sequence[Metric], systems: Mapping[str, Translations], testbed: Testbed, sources: Indices
+) -> list[Scored]:
+    streams = {(name, "samples"): one.samples for name, one in systems.items()}
+    streams |= {(name, "greedy"): [[text] for text in one.greedy] for name, one in systems.items() if one.greedy}
+    parts: list[dict[tuple[str, str], list[Floats]]] = [{key: [] for key in streams} for _ in metrics]
+    with progress_bar("Scoring", len(sources), " sources") as bar:
+        for batch, picks in _batches(list(streams.values()), testbed, sources):
+            for metric, collected in zip(metrics, parts, strict=True):
+                rows = _checked(batch.statistics(metric), metric, batch)
+                for key, picked in zip(streams, picks, strict=True):
+                    collected[key].append(rows[picked])
+            bar.update(len(batch.sources))
+    counts = {name: np.array([len(one.samples[place]) for place in sources.tolist()]) for name, one in systems.items()}
+    scored = []
+    for metric, collected in zip(metrics, parts, strict=True):
+        joined = {key: np.concatenate(collected.pop(key)) for key in streams}
+        samples = {name: Samples(joined[name, "samples"], counts[name], joined.get((name, "greedy"))) for name in systems}
+        scored.append(Scored(metric, sources, samples))
+    return scored
+
+
+def _batches(
+    streams: Sequence[Sequence[Sequence[str]]], testbed: Testbed, sources: Indices
+) -> Iterator[tuple[Batch, list[Indices]]]:
+    """Each batch, and for each stream where its texts are among the batch's hypotheses."""
+    places = sources.tolist()
+    step = max(1, BATCH_HYPOTHESES // sum(max(map(len, stream)) for stream in streams))
+    for chunk in (places[start : start + step] for start in range(0, len(places), step)):
+        hypotheses: list[str] = []
+        starts = [0]
+        picks: list[list[int]] = [[] for _ in streams]
+        for place in chunk:
+            distinct: dict[str, int] = {}
+            for stream, picked in zip(streams, picks, strict=True):
+                for text in stream[place]:
+                    picked.append(distinct.setdefault(text, starts[-1] + len(distinct)))
+            hypotheses += distinct
+            starts.append(len(hypotheses))
+        texts, references = ([column[place] for place in chunk] for column in (testbed.sources.texts, testbed.references))
+        yield Batch(texts, references, hypotheses, np.array(starts)), [np.array(picked) for picked in picks]  # type: ignore[arg-type]
+
+
+def _checked(rows: Floats, metric: Metric, batch: Batch) -> Floats:
+    """Counts are kept in half the space, where that loses nothing."""
+    if rows.ndim != 2 or len(rows) != len(batch.hypotheses) or not np.isfinite(rows).all():
+        raise HardsetError(f"The metric {metric.name} must give one row of finite numbers for each hypothesis.")
+    compact = rows.astype(np.float32)
+    return compact if (compact == rows).all() else rows  # type: ignore[return-value]

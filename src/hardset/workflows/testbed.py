@@ -1,0 +1,112 @@
+"""What an evaluation runs on: sources, references, categories and clusters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from hardset.errors import HardsetError
+from hardset.exchange.testsets import Sources, read_labels, read_sources, references_by_source
+from hardset.files import read_aligned
+from hardset.identity import digest
+from hardset.langid import in_script, likeliest_language
+from hardset.languages import Language, Pair, get_pair
+from hardset.records import ALL, CONTROL, Item, category_members
+from hardset.stats.arrays import Indices
+
+
+@dataclass
+class Testbed:
+    sources: Sources
+    references: list[list[str]]
+    """For each source; empty where it has none."""
+    pair: Pair | None
+    categories: dict[str, Indices]
+    clusters: Indices
+    """Sources from one article or document share a number, and are resampled together."""
+    identity: str
+
+
+def load_testbed(
+    path: Path,
+    pair: str | None,
+    references: Sequence[Path],
+    categories: Path | None,
+    documents: Path | None,
+    encoding: str,
+) -> Testbed:
+    languages = get_pair(pair) if pair else None
+    if path.is_dir():
+        from hardset.suite.storage import read_suite
+
+        suite = read_suite(path)
+        if not suite.items:
+            raise HardsetError(f"{path}: the suite has no items. Build it again.")
+        sources = Sources(str(path), [item.id for item in suite.items], [item.source for item in suite.items])
+        members = _with_halves(category_members(suite.items), suite.items)
+        groups = [item.title or item.page_id for item in suite.items]
+        if suite.manifest:
+            built_for = get_pair(suite.manifest["pair"])
+            if languages and languages.source != built_for.source:
+                raise HardsetError(f"{path} is a suite for {built_for}, not {languages}. Leave out --pair.")
+            languages = languages or built_for
+    else:
+        sources, members = read_sources(path, encoding), {}
+        groups = [""] * len(sources)
+
+    for reference in references:
+        sources.references.append(read_aligned(reference, len(sources), sources.name, encoding))
+        if not any(map(str.strip, sources.references[-1])):
+            raise HardsetError(f"{reference}: every line is empty. Check the path.")
+    if categories:
+        members |= _labelled(categories, sources, members, encoding)
+    if documents:
+        groups = [" ".join(labels) for labels in read_labels(documents, "document", sources, encoding)]
+    everything = np.setdiff1d(np.arange(len(sources)), members.get(CONTROL, []))
+    numbers: dict[str | int, int] = {}
+    return Testbed(
+        sources,
+        references_by_source(sources),
+        languages,
+        {ALL: everything} | {name: np.array(places) for name, places in members.items()},
+        np.array([numbers.setdefault(group or place, len(numbers)) for place, group in enumerate(groups)]),
+        digest(sources.ids, sources.texts, sources.references),
+    )
+
+
+def _with_halves(members: dict[str, list[int]], items: Sequence[Item]) -> dict[str, list[int]]:
+    """Items written by hand may not say which half of `length` they are in."""
+    if "length" not in members or "short" in members or "long" in members:
+        return members
+    middle = median(len(items[place].source) for place in members["length"])
+    short = [place for place in members["length"] if len(items[place].source) <= middle]
+    return members | {"short": short, "long": sorted(set(members["length"]) - set(short))}
+
+
+def _labelled(path: Path, sources: Sources, taken: dict[str, list[int]], encoding: str) -> dict[str, list[int]]:
+    members: dict[str, list[int]] = {}
+    for place, labels in enumerate(read_labels(path, "category", sources, encoding)):
+        for label in labels:
+            if label == ALL or label in taken:
+                raise HardsetError(f"{path}: the category '{label}' of item {sources.ids[place]} is taken. Rename it.")
+            members.setdefault(label, []).append(place)
+    if not members:
+        raise HardsetError(f"{path}: no line has a category. Give one label a line.")
+    return members
+
+
+def languages_of(testbed: Testbed, translations: Sequence[str], named: str) -> tuple[Pair, bool]:
+    """The pair, and whether it had to be guessed. A wrong target would silently pick the wrong tokeniser."""
+    if not testbed.pair:
+        source, target = (likeliest_language(texts) for texts in (testbed.sources.texts, translations))
+        if translations and not target:
+            raise HardsetError(f"The language of {named} is not clear. Name it with --pair, such as --pair en-zh.")
+        unknown = Language("und", "an unknown language")
+        return Pair(source or unknown, target or unknown), True
+    target = testbed.pair.target
+    sample = " ".join(text[:500] for text in translations[:: max(1, len(translations) // 200)])
+    if not in_script(target, sample, share=0.2):
+        raise HardsetError(f"{named}: not written in {target.name}, the target of {testbed.pair}. Check --pair.")
+    return testbed.pair, False
