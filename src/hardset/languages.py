@@ -42,7 +42,7 @@ _TABLE = [
         "en", "English", "Latin", "en_core_web_sm",
         abbreviations="Adm Brig Capt Cmdr Col Dr Fr Ft Gen Gov Hon Lt Maj Messrs Mr Mrs Ms Mt No Nos Op Pres "
         "Prof Rep Rev Sen Sgt St Ste Vol approx ca cf fl lit pp v viz vol vs",
-        affixes="-s -es -d -ed -ing -ings -ly -ally -er -ers -est -ness -less -ful -like -ish -able -ment "
+        affixes="-s -es -d -ed -ing -ings -ly -ally -er -ers -est -ness -less -ful -like -ish -able -ably -ment "
         "-ments -ism -ist -ists -ity -ic -al -ian -ation -ations -ion -ions -ive -or -ors -ise -ised -ises "
         "-ising -isation -ize -ized -izes -izing -ization -ship -ward -wards -y "
         "un- re- non- pre- post- anti- sub- co- de- dis- mis- in- inter- semi- multi- bi-",

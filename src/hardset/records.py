@@ -51,6 +51,8 @@ class Parse(NamedTuple):
     flaw: str
     """Why this is not one complete clause; empty if it is."""
     names: list[Span]
+    cuts: list[int]
+    """Where the parser's tokens start, in a script without spaces."""
 
 
 class WordEntry(NamedTuple):

@@ -1,5 +1,6 @@
 """The `hardset` command. Workflows are imported when they run, so that --help answers at once."""
 
+import gc
 import logging
 import sys
 
@@ -32,7 +33,11 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # We make millions of containers and hardly a cycle, and each full collection walks all of numba or spaCy.
+    gc.set_threshold(200_000)
     try:
         hardset()
     except (HardsetError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()

@@ -6,7 +6,7 @@ from hardset.languages import Language
 
 _PUNCTUATION = re.compile(
     r"[(（“「《〈『]\s*[,;:)）”」》〉』，；：、。]|[,;:，；：、]\s*[,;:)），；：、。]|[,;:(] ?\.(?![\d.])|\s[,;:.!?)](?![\d.])"
-    r"|\( |(?:^|\s)\" ?\"|\s['’]s\b|(?<!\d)\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
+    r"|\( |\"\"|(?:^|\s)\" \"(?!\w)|\s['’]s\b|(?<!\d)\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
 )
 _FRENCH_SPACE = re.compile(r" (?=[;:!?%])")
 _GERMAN_QUOTE = re.compile(r"(?<=\S)“")
@@ -30,6 +30,8 @@ _WORDING = {
         r"|as (?:low|high|far|long) as|such as|and|or|including|measures|weighs|weighing|covers|covering)[.,;)]"
         r"(?<!and,)(?<!or,)(?<!than,)(?<!including,)(?<!from,)"
         r"|\b(?:a|the) -\w|\ba (?:a|the|[aeio][a-z]+(?<!one)(?<!once))\b(?<!\beu)|\b(?:formula|codice)_\d"
+        r"|\b(?:both|either|neither|and|or),? (?:and|nor)\b(?!/)|\b(?:either|whether) or\b(?! not)"
+        r"|(?:^|, )(?:[Ii]f|[Ww]here|[Ww]hen|[Ll]et|[Tt]hen|[Ss]ince|[Ss]uppose) (?:is|are|be|and)\b[^?]*$"
         r"|\((?:or|about|from|born|pronounced|lit\.|abbreviated|c\.|[A-Z][a-z]+:)\)"
     ),
     "zh": re.compile(
@@ -39,6 +41,7 @@ _WORDING = {
         r"|(?<![作认以行因成所人难])为|[由与]|(?<![共温缓饱总调中柔亲议求昭永太元媾讲谈])和)，(?<![理自缘参]由，)(?<![参赠给授]与，)"
         r"|[由与及、，]的(?!确)(?<![理自缘]由的)(?<![参涉普提波顾]及的)(?<!参与的)|[和与及或]、|、[和与及或等](?![平尚])"
         r"|(?:原名|又名|学名|英文|英语|全称|简称|缩写)[：:]?[，。）]|（[^（）]{0,6}[：:]）|在[，。](?<![存现所实内潜自外健]在[，。])"
+        r"|(?:^|，)(?:在|于|从)(?:上|中|里|下|时)，|^(?:是|为|和|与|及|或)(?![了此年次故以平其时者])|[长宽高重深]，[长宽高重深][，。]"
         r"|[一-鿿] [一-鿿]|[一-鿿][,;?!.]|[,;][一-鿿]"
     ),
     "de": re.compile(

@@ -4,7 +4,7 @@ import re
 
 from hardset.corpus.extractor_holes import has_extractor_hole
 from hardset.corpus.marks import HOLE
-from hardset.corpus.splitting import abbreviations
+from hardset.corpus.splitting import OPENERS, abbreviations
 from hardset.langid import in_language, in_script
 from hardset.languages import Language
 from hardset.words import length
@@ -24,9 +24,10 @@ _ITEM_LABEL = re.compile(
     r"\d{1,2}[.)、．](?!\d)(?! [A-ZÄÖÜ][a-zä]+ \d)|[A-Za-z][.)、](?! ?[A-Za-z])|[一二三四五六七八九十]、|[①-⑳]"
 )
 _BRACKETS = ("()", "（）", "《》", "「」", "『』", "〈〉", "【】", "«»")
-_INNER_STOP = re.compile(r"([^\s(\"“]+[.!?])[\"”']? ?[\"“]?(?=[A-ZÄÖÜА-Я][a-zäöüа-я ])")
-_UNSPACED_INNER_STOP = re.compile(r"。.*\w|[！？](?![”」》』）])\w")
+_INNER_STOP = re.compile(r"(?<![^\s(\"“])([^\s(\"“]+[.!?])[\"”']? ?[\"“]?(?=[A-ZÄÖÜА-Я][a-zäöüа-я ])")
+_UNSPACED_INNER_STOP = re.compile(r"。.*\w|[！？…](?![”」》』）等])\w")
 _SEPARATORS = re.compile(r"[,;] |[，、；]")
+_FLATTENED_LIST = re.compile(r"(?:以下|如下|下列)[^：]{0,12}：.{30}|：[^：]+：")
 _GLOSS = re.compile(r"[^ :]+(?: [^ :]+){0,3}(?::| [-–—]) [A-Z]")
 _UNSPACED_GLOSS = re.compile(r"[^，：《]{1,14}(?<![说道曰云出为是称载示问写说說為稱載問寫])[：:](?![“「])")
 
@@ -88,6 +89,8 @@ def _holds_several_sentences(text: str, language: Language) -> bool:
         word = stop[1]
         if word[-1] != "." or word in abbreviations(language):
             continue
+        if word.endswith("...") or (word not in ("e.g.", "i.e.") and OPENERS.match(text, stop.end())):
+            return True
         ordinal = language.dotted_ordinals and re.fullmatch(r"\d{1,3}\.|[IVX]+\.", word)
         if len(word) > 3 and "." not in word[:-1] and not ordinal:
             return True
@@ -102,6 +105,6 @@ def _is_enumeration(text: str, language: Language, size: int) -> bool:
         listed = sum(length(language, part) <= short for part in parts)
         if (listed >= 6 and listed >= 0.6 * len(parts)) or listed >= 10 or text.count("、") >= 8:
             return True
-    if text.count(";") + text.count("；") >= 4:
+    if text.count(";") + text.count("；") >= 4 or (not language.spaced and _FLATTENED_LIST.search(text)):
         return True
     return size >= 10 and len(re.findall(r"\d[\d.,]*", text)) > 0.4 * size

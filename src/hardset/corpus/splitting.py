@@ -19,7 +19,11 @@ _QUOTED_PHRASE = re.compile(r"(?:^|[^：:，,说道曰云])[“「][^“”「�
 _ORDINAL = re.compile(r"(?:^|[ (–/-])(?:\d{1,3}|[IVX]{1,5})\.$")
 _INITIAL = re.compile(r"(?:^|[ (.-])[A-Z]\.$")
 _NAME_FOLLOWS = re.compile(r"[A-Z]\.|[A-Z][a-z]+(?:[,.;)]|'s| [A-Z(]| and\b| of\b)")
-_OPENERS = re.compile(r"(?:The|A|An|In|On|At|It|He|She|They|This|These|His|Her|However|As|For|After|When|By)\b")
+OPENERS = re.compile(
+    r"(?:The|A|An|In|On|At|It|Its|He|She|They|We|This|That|These|There|His|Her|Their|However|As|For|After|When|While"
+    r"|By|But|If|During|Although|Some|With)\b(?!\.)"
+)
+"""English words that start a sentence, and seldom a name."""
 
 
 def tidy(text: str, language: Language) -> str:
@@ -58,4 +62,4 @@ def _runs_on(left: str, right: str, language: Language) -> bool:
         return True
     if language.dotted_ordinals and _ORDINAL.search(tail[-8:]):
         return True
-    return bool(_INITIAL.search(tail[-3:]) and _NAME_FOLLOWS.match(right) and not _OPENERS.match(right))
+    return bool(_INITIAL.search(tail[-3:]) and _NAME_FOLLOWS.match(right) and not OPENERS.match(right))

@@ -61,7 +61,8 @@ class SpacyParser:
 
     def summarise(self, doc: Any) -> Parse:
         if not len(doc):
-            return Parse("", "no_finite_verb", [])
+            return Parse("", "no_finite_verb", [], [])
         root = doc[:].root
         names = [(token.idx, token.idx + len(token)) for token in doc if token.pos_ in {"PROPN", "X"}]
-        return Parse(pattern(project(root)), clause_flaw(root, self.language), names)
+        cuts = [] if self.language.spaced else [token.idx for token in doc]
+        return Parse(pattern(project(root)), clause_flaw(root, self.language), names, cuts)

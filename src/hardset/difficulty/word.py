@@ -63,7 +63,8 @@ class WordDimension:
             return False
         word = text[start:end]
         if self.language.capitalises_nouns:  # the parser has the last word on these
-            return not word[1:].islower()
+            beside_noun = (previous.istitle() and start > len(previous) + 1) or text[end + 1 : end + 2].isupper()
+            return not word[1:].islower() or (word.istitle() and beside_noun)
         # The second half of a Latin name: Homo habilis, H. habilis.
         genus = previous.istitle() and (self.frequencies.zipf(previous.lower()) < 3.5 or text[start - 2] == ".")
         return not word.islower() or genus

@@ -9,6 +9,8 @@ from hardset.langid import NEIGHBOURS, common_words, wordfreq_code
 from hardset.languages import Language
 
 FREQUENT_ZIPF = 3.2
+FREQUENT_SHORT_ZIPF = 4.5
+"""Nearly any three letters are a word of some frequency."""
 TYPO_RATIO_ZIPF = 2.0
 """A spelling one edit away that is a hundred times more frequent marks a typo."""
 
@@ -39,7 +41,9 @@ def is_made_of_frequent_pieces(word: str, language: Language, frequencies: Frequ
         for end in range(start + 1, len(word) + 1):
             piece = word[start:end]
             spellings = (piece, piece + "e", piece[:-1] + "y") if end < len(word) else (piece,)
-            if len(piece) >= 4 and any(map(frequent, spellings[: 3 if piece[-1] == "i" else 2])):
+            if (len(piece) > 3 and any(map(frequent, spellings[: 3 if piece[-1] == "i" else 2]))) or (
+                len(piece) == 3 and frequencies.zipf(piece) >= FREQUENT_SHORT_ZIPF
+            ):
                 reached[end] = True
             elif piece in (endings if reached[start] else prefixes):
                 reached.setdefault(end, reached[start])

@@ -18,7 +18,7 @@ class Bleu(Metric):
 
     def __init__(self, target: Language) -> None:
         tokeniser = bleu_tokeniser(target)
-        self._encode = Encoder(tokeniser.tokenise, tokeniser.pieces)
+        self._encode = Encoder(tokeniser.tokenise, tokeniser.cut)
         self.signature = f"case:mixed|eff:no|tok:{tokeniser.signature}|smooth:exp|{sacrebleu_version()}"
 
     def statistics(self, batch: Batch) -> Rows:

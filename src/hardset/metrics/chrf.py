@@ -1,39 +1,29 @@
 """chrF and chrF++ (Popović, 2015 and 2017), with sacrebleu's defaults."""
 
-import string
-
 import numpy as np
 
 from hardset.metrics.base import Batch, Metric, Rows, ratio
 from hardset.metrics.ngrams import ngram_matches, ngram_totals
+from hardset.metrics.pieces import Cut, code_points, numbered_pieces, without_spaces
 from hardset.metrics.tokenisers import sacrebleu_version
-from hardset.metrics.tokens import Encoder, characters
 
 CHARACTER_ORDER = 6
 BETA = 2
-
-
-def _words(text: str) -> list[str]:
-    """One punctuation mark comes off a word: its last character, or else its first."""
-    tokens = []
-    for word in text.split():
-        cut = -1 if word[-1] in string.punctuation else 1 if word[0] in string.punctuation else 0
-        tokens += [word[:cut], word[cut:]] if cut and len(word) > 1 else [word]
-    return tokens
 
 
 class Chrf(Metric):
     """A row, for each order: n-grams of the hypothesis, n-grams of its best reference, and matches."""
 
     def __init__(self, word_order: int = 0) -> None:
-        self._word_order, self._encode = word_order, Encoder(_words, "words")
+        self._word_order = word_order
         self.name = "chrf" + "+" * word_order
         self.signature = f"case:mixed|eff:yes|nc:{CHARACTER_ORDER}|nw:{word_order}|space:no|{sacrebleu_version()}"
 
     def statistics(self, batch: Batch) -> Rows:
-        levels = [(characters(batch.hypotheses), characters(batch.flat_references), CHARACTER_ORDER)]
+        texts, count = code_points([*batch.hypotheses, *batch.flat_references]), len(batch.hypotheses)
+        levels = [(*without_spaces(texts).split(count), CHARACTER_ORDER)]
         if self._word_order:
-            levels.append((*self._encode(batch.hypotheses, batch.flat_references), self._word_order))
+            levels.append((*numbered_pieces(texts, Cut.CHRF_WORDS)[0].split(count), self._word_order))
         best = None
         for slot in batch.reference_slots():
             rows = np.empty((len(batch.hypotheses), 3 * (CHARACTER_ORDER + self._word_order)))

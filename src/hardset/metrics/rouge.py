@@ -9,7 +9,8 @@ from hardset.kernels import kernel
 from hardset.languages import Language
 from hardset.metrics.base import Batch, Indices, Rows, SegmentMetric, ratio
 from hardset.metrics.ngrams import ngram_matches
-from hardset.metrics.tokens import Encoder, Sequences
+from hardset.metrics.pieces import Cut, Sequences
+from hardset.metrics.tokens import Encoder
 
 _ENGLISH = re.compile(r"[a-z0-9]+")
 """As the rouge-score package has it, which would delete most other scripts."""
@@ -20,7 +21,7 @@ _ANY_SCRIPT = regex.compile(rf"(?V1)[[{_UNSPACED}]--\p{{P}}]|[[\p{{L}}\p{{M}}\p{
 class Rouge(SegmentMetric):
     def __init__(self, target: Language, variant: str) -> None:
         pattern = _ENGLISH if target.base == "en" else _ANY_SCRIPT
-        self._encode = Encoder(lambda text: pattern.findall(text.lower()), "words" if target.spaced else "lines")
+        self._encode = Encoder(lambda text: pattern.findall(text.lower()), Cut.WORDS if target.spaced else Cut.IDEOGRAPHS)
         self._order = None if variant == "l" else int(variant)
         self.name = f"rouge-{variant}"
         self.signature = f"case:lc|tok:{'ascii' if target.base == 'en' else 'unicode'}|stem:no|f:1"

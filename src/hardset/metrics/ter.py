@@ -5,6 +5,7 @@ from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
 from hardset.languages import Language
 from hardset.metrics.base import Batch, Metric, Rows, ratio
+from hardset.metrics.pieces import Cut
 from hardset.metrics.ter_kernel import fewest_edits
 from hardset.metrics.tokenisers import sacrebleu_version, written_in_ideographs
 from hardset.metrics.tokens import Encoder
@@ -20,7 +21,7 @@ class Ter(Metric):
         # asian_support does nothing without normalized, and a whole Chinese sentence would be one word.
         asian = written_in_ideographs(target) or target.base == "ja"
         self._tokenizer = TercomTokenizer(normalized=asian, asian_support=asian)
-        self._encode = Encoder(lambda text: self._tokenizer(text).split(), "ideographs" if asian else "words")
+        self._encode = Encoder(lambda text: self._tokenizer(text).split(), Cut.IDEOGRAPHS if asian else Cut.WORDS)
         switch = "yes" if asian else "no"
         self.signature = f"case:lc|tok:tercom|norm:{switch}|punct:yes|asian:{switch}|{sacrebleu_version()}"
 

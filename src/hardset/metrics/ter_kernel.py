@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from hardset.kernels import kernel
 from hardset.metrics.base import Indices
-from hardset.metrics.tokens import Sequences
+from hardset.metrics.pieces import Sequences
 
 Ints = NDArray[np.int32]
 

@@ -1,19 +1,23 @@
 """sacrebleu's tokenisers, chosen by the target language."""
 
+import string
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import sacrebleu
 
 from hardset.errors import require_extra
 from hardset.languages import Language
-from hardset.metrics.tokens import Pieces, Tokenise
+from hardset.metrics.pieces import Cut
+from hardset.metrics.tokens import Tokenise
 
 _ANALYSERS = {"ja": "ipadic", "ko": "mecab_ko"}
 
 
 class Tokeniser(NamedTuple):
     tokenise: Tokenise
-    pieces: Pieces
+    cut: Cut
     signature: str
 
 
@@ -28,9 +32,19 @@ def bleu_tokeniser(target: Language) -> Tokeniser:
     name = "zh" if written_in_ideographs(target) else "char" if target.base in {"th", "lo", "km", "my", "bo"} else None
     tokenizer = sacrebleu.BLEU(tokenize=name, trg_lang=target.base).tokenizer
     signature: str = tokenizer.signature()
-    if signature == "13a":  # which leaves letters and digits alone
-        return Tokeniser(lambda text: [text] if text.isalnum() else tokenizer(text).split(), "words", signature)
-    return Tokeniser(lambda text: tokenizer(text).split(), "ideographs" if name == "zh" else "lines", signature)
+    if signature == "13a":
+        return Tokeniser(partial(_with_one_letter, tokenizer), Cut.WORDS, signature)
+    return Tokeniser(lambda text: tokenizer(text).split(), Cut.IDEOGRAPHS if name == "zh" else Cut.LINES, signature)
+
+
+def _with_one_letter(tokenizer: Callable[[str], str], text: str) -> list[str]:
+    """13a treats all opening letters alike, so "cat," and "dog," are one entry in its cache: "a,"."""
+    if text.isalnum():
+        return [text]
+    letters = len(text) - len(text.lstrip(string.ascii_letters))
+    if not letters:
+        return tokenizer(text).split()
+    return (text[:letters] + tokenizer("a" + text[letters:])[1:]).split()
 
 
 def sacrebleu_version() -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from hardset.stats.arrays import ALPHA, Floats, Indices, Score, blocks, gradient
 
 MIN_DRAWS = 10_000
-MIN_EFFECTIVE_CLUSTERS = 100
+MIN_EFFECTIVE_CLUSTERS = 200
 """With fewer, the plain bootstrap rejects too often and its intervals are too narrow."""
 STUDENTISED_DRAWS = 2_000
 _QUANTILES = (ALPHA / 2, 1 - ALPHA / 2)

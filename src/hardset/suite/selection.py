@@ -148,6 +148,8 @@ class Selector:
             start, end = measurement.spans[0]
             if any(left < end and start < right for left, right in parsed.names):
                 return "name"
+            if parsed.cuts and [cut for cut in parsed.cuts if start <= cut <= end] != [start, end]:
+                return "doubtful_word_boundary"  # two segmenters disagree on it
         uses = [
             (("article_cap", sentence.title or sentence.page_id), self._recipe.caps.article),
             ((f"{category.name}_cap", measurement.trigger if measurement else ""), category.trigger_cap),

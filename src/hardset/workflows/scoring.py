@@ -14,7 +14,7 @@ from hardset.stats.sampling import Samples
 from hardset.workflows.coverage import Translations
 from hardset.workflows.testbed import Testbed
 
-BATCH_HYPOTHESES = 8_000
+BATCH_HYPOTHESES = 4_000
 
 
 @dataclass
