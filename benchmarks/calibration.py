@@ -1,8 +1,8 @@
 """False positives, coverage and power of hardset's tests, on real systems' outputs."""
 
+import math
 from collections.abc import Callable
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def statistics(name: str) -> tuple[np.ndarray, Callable]:
     """Sources × systems × statistics for WMT23 zh-en, and the metric's score function."""
     data = wmt23("zh-en")
     if name != "comet":
-        return metrics.ours(name, ENGLISH, data).transpose(1, 0, 2).astype(float), open_metric(name, ENGLISH).score
+        return metrics.ours(name, ENGLISH, data)[1].transpose(1, 0, 2).astype(float), open_metric(name, ENGLISH).score
     sources = read_sources(data.folder / "source.txt", "utf-8")
     table = read_scores(data.folder / "scores" / "COMET-refA.tsv.gz", sources, "utf-8")
     rows = [mean_rows(np.array(table[system])[:, 0]) for system in data.systems]
@@ -87,7 +87,7 @@ def significant_pairs(trials: int) -> float:
     return float(np.mean(found))
 
 
-def main(trials: int = 2000) -> None:
+def main(trials: int = 3000) -> None:
     print(f"{trials} trials each, so a standard error of {100 * (0.05 * 0.95 / trials) ** 0.5:.1f} points")
 
     def show(label: str, measure: Callable[[str], float]) -> None:
@@ -95,14 +95,14 @@ def main(trials: int = 2000) -> None:
 
     show("false positives, 500 sources", lambda name: false_positives(name, some_sources(500), trials))
     show("false positives, 500 sources, 10 samples", lambda name: false_positives(name, some_sources(500), trials, 10))
-    show("false positives, 100 sources", lambda name: false_positives(name, some_sources(100), trials))
+    show("false positives, 200 sources", lambda name: false_positives(name, some_sources(200), trials))
     show("false positives, 50 sources", lambda name: false_positives(name, some_sources(50), trials))
     show("false positives, 46 documents", lambda name: false_positives(name, some_documents(46), trials))
     show("coverage, 500 sources", lambda name: coverage(name, some_sources(500, True), trials))
-    show("coverage, 100 sources", lambda name: coverage(name, some_sources(100, True), trials))
+    show("coverage, 200 sources", lambda name: coverage(name, some_sources(200, True), trials))
     show("coverage, 50 sources", lambda name: coverage(name, some_sources(50, True), trials))
     show("coverage, 46 documents", lambda name: coverage(name, some_documents(46, True), trials))
-    pairs = len(list(combinations(range(statistics("comet")[0].shape[1]), 2)))
+    pairs = math.comb(statistics("comet")[0].shape[1], 2)
     print(f"power: {significant_pairs(30):.1f} of {pairs} pairs significant after Holm (500 segments, COMET, 30 draws)")
 
 

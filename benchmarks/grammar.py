@@ -34,7 +34,9 @@ def agreement(trees: list[nltk.Tree]) -> dict[str, float]:
     """Over the sentences that hardset would admit as complete clauses."""
     english = get_language("en")
     parses = SpacyParser(english, locate_model(english.spacy_model)).parse([text_of(tree) for tree in trees])
-    pairs = [(pattern(from_nltk(tree)), ours.pattern) for tree, ours in zip(trees, parses, strict=True) if not ours.flaw]
+    pairs = [
+        (pattern(from_nltk(tree)), ours.pattern) for tree, ours in zip(trees, parses, strict=True) if not ours.flaw
+    ]
     their_counts, our_counts = (Counter(side) for side in zip(*pairs, strict=True))
     return {
         "sentences": len(pairs),

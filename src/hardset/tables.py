@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,10 +40,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
     """Line by line, so that a stray quote cannot swallow the next row."""
     cells = line.split(delimiter)
     if '"' in line:
-        try:
+        with suppress(csv.Error):  # then the quotes are part of the text
             cells = next(csv.reader([line], delimiter=delimiter, strict=True))
-        except csv.Error:
-            pass  # the quotes are part of the text
     return [cell.strip() for cell in cells]
 
 

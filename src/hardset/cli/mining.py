@@ -34,7 +34,9 @@ def extract(**arguments: Any) -> None:
     tally = extract(**arguments)
     click.echo(f"Pages: {_counts(tally.pages)}")
     click.echo(f"Refused: {_counts(tally.refused)}")
-    click.echo(f"Kept {tally.kept:,} of {tally.seen:,} sentences ({tally.kept / tally.seen:.1%}) in {arguments['output']}")
+    click.echo(
+        f"Kept {tally.kept:,} of {tally.seen:,} sentences ({tally.kept / tally.seen:.1%}) in {arguments['output']}"
+    )
 
 
 @click.command()

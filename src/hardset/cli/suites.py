@@ -37,6 +37,7 @@ def diff(old: str, new: str) -> None:
         *(f"+ {item.id} {item.category}: {item.source}" for item in found.added),
         *(f"~ {left.id} {left.category} -> {right.category}: {left.source}" for left, right in found.moved),
         *(f"{name}: {left} -> {right}" for name, (left, right) in found.settings.items()),
-        f"{found.unchanged} unchanged, {len(found.removed)} removed, {len(found.added)} added, {len(found.moved)} moved",
+        f"{found.unchanged} unchanged, {len(found.removed)} removed, {len(found.added)} added, "
+        f"{len(found.moved)} moved",
     ]
     click.echo("\n".join(map(printable, lines)))

@@ -5,7 +5,8 @@ import re
 from hardset.languages import Language
 
 _PUNCTUATION = re.compile(
-    r"[(（“「《〈『]\s*[,;:)）”」》〉』，；：、。]|[,;:，；：、]\s*[,;:)），；：、。]|[,;:(] ?\.(?![\d.])|\s[,;:.!?)](?![\d.])"
+    r"[(（“「《〈『]\s*[,;:)）”」》〉』，；：、。]|[,;:，；：、]\s*[,;:)），；：、。]|[,;:(] ?\.(?![\d.])"
+    r"|\s[,;:.!?)](?![\d.])"
     r"|\( |\"\"|(?:^|\s)\" \"(?!\w)|\s['’]s\b|(?<!\d)\s%|(?<![.\w]\w)\.\.(?!\.)(?<!\.\.\.)"
 )
 _FRENCH_SPACE = re.compile(r" (?=[;:!?%])")
@@ -16,7 +17,8 @@ _WORDING = {
     "en": re.compile(
         r"\b(?:of|at|from|between|than|approximately|roughly|nearly|reaching|measuring|covers|measures|weighs"
         r"|spans|the) (?:and|or|of|at|in|on|to|by|with|for|per|from|is|are|was|were)\b(?![-'])"
-        r"|\b(?:about|around|over|to|almost|reach|reaches|reached|averages?) (?:of|per)\b(?<!average of)(?<!averages of)(?<!reach of)(?<!reaches of)"
+        r"|\b(?:about|around|over|to|almost|reach|reaches|reached|averages?) (?:of|per)\b"
+        r"(?<!average of)(?<!averages of)(?<!reach of)(?<!reaches of)"
         r"|\b(?:is|are|was|were|be|about|approximately|around|over|to|and|of|only|some|nearly|almost|least|stands"
         r"|measures|measuring|by) (?:long|wide|high|tall|deep|thick)(?:[.,;)]| (?:and|by|with|at)\b)"
         r"|\b(?:is|are|was|about|approximately|around|over|to|nearly|almost|only) in "

@@ -77,7 +77,7 @@ def _is_unbalanced(text: str) -> bool:
         return text.count("(") != text.count(")") or text.find(")") < text.find("(")
     if text.count("“") != text.count("”") + text.count("„"):  # German closes „ with “
         return True
-    return any(text.count(left) != text.count(right) for left, right in _BRACKETS)
+    return any(text.count(pair[0]) != text.count(pair[1]) for pair in _BRACKETS)
 
 
 def _holds_several_sentences(text: str, language: Language) -> bool:

@@ -27,8 +27,8 @@ _INVISIBLE = re.compile(
     r"|vague|specify|explain|quantify|dead link|failed verification|verify source|not in (?:source|citation)\w*"
     r"|[\w ]+ needed|[\w -]+[ -]inline|(?:unreliable|self-published|better|primary)[\w ]* source\??|update after"
     r"|not verified in body|inflation[-/]fn|short description|use [\w ]+|engvarb|defaultsort:.*|pp(?:-.+)?|noteta"
-    r"|(?:good|featured) article|来源请求|來源請求|查证请求|查證請求|需要解释|需要解釋|原创研究|原創研究|谁|誰|何时|何時"
-    r"|注|註|fn|anker"
+    r"|(?:good|featured) article|来源请求|來源請求|查证请求|查證請求|需要解释|需要解釋|原创研究|原創研究"
+    r"|谁|誰|何时|何時|注|註|fn|anker"
 )
 _CONSTANTS = {
     "nbsp": " ", "nbs": " ", "sp": " ", "space": " ", "spaces": " ", "thinsp": " ", "hsp": "",
@@ -40,16 +40,16 @@ _CONSTANTS = {
 }  # fmt: skip
 _MONTHS = "January February March April May June July August September October November December"
 _MONTH_NAMES = {str(number): name for number, name in enumerate(_MONTHS.split(), 1)}
+_LANGUAGES = """
+ar:Arabic:阿拉伯,cs:Czech:捷克,da:Danish:丹麦,de:German:德,el:Greek:希腊,en:English:英,es:Spanish:西班牙,
+fa:Persian:波斯,fi:Finnish:芬兰,fr:French:法,ga:Irish:爱尔兰,grc:Ancient Greek:古希腊,he:Hebrew:希伯来,
+hu:Hungarian:匈牙利,it:Italian:意大利,ja:Japanese:日,ko:Korean:韩,la:Latin:拉丁,nl:Dutch:荷兰,
+no:Norwegian:挪威,pl:Polish:波兰,pt:Portuguese:葡萄牙,ru:Russian:俄,sv:Swedish:瑞典,tr:Turkish:土耳其,
+uk:Ukrainian:乌克兰,vi:Vietnamese:越南
+"""
 _LANGUAGE_NAMES = {
     code: {"en": english, "zh": chinese + "语"}
-    for code, english, chinese in map(
-        lambda row: row.split(":"),
-        "ar:Arabic:阿拉伯,cs:Czech:捷克,da:Danish:丹麦,de:German:德,el:Greek:希腊,en:English:英,es:Spanish:西班牙,"
-        "fa:Persian:波斯,fi:Finnish:芬兰,fr:French:法,ga:Irish:爱尔兰,grc:Ancient Greek:古希腊,he:Hebrew:希伯来,"
-        "hu:Hungarian:匈牙利,it:Italian:意大利,ja:Japanese:日,ko:Korean:韩,la:Latin:拉丁,nl:Dutch:荷兰,"
-        "no:Norwegian:挪威,pl:Polish:波兰,pt:Portuguese:葡萄牙,ru:Russian:俄,sv:Swedish:瑞典,tr:Turkish:土耳其,"
-        "uk:Ukrainian:乌克兰,vi:Vietnamese:越南".split(","),
-    )
+    for code, english, chinese in (entry.strip().split(":") for entry in _LANGUAGES.split(","))
 }
 _ACCIDENTALS = {"flat": "♭", "b": "♭", "sharp": "♯", "#": "♯", "natural": "♮"}
 _FRACTIONS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾", "1/8": "⅛"}

@@ -14,11 +14,13 @@ from hardset.files import OnRead, iter_lines, open_bytes, parse_records, uncompr
 from hardset.records import Sentence
 
 _NOT_CORPUS = re.compile(r"readme.*|licen[cs]e.*|.*-index\d*\.txt.*|.*sums\.txt|dumpstatus\.json|_success", re.I)
-_DOC_TAG = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="(?P<revid>[^"]*)")? url="(?P<url>[^"]*)" title="(?P<title>.*)">')
+_DOC_TAG = re.compile(
+    r'<doc id="(?P<id>[^"]*)"(?: revid="(?P<revid>[^"]*)")? url="(?P<url>[^"]*)" title="(?P<title>.*)">'
+)
 _ANCHOR = re.compile(r"</?a(?: href=[^<>]*)?>")
 _XML_START = re.compile(rb"\s*<(?:\?xml|mediawiki)")
 _WRAPPED_WIDTH = 55
-_ENDS_SENTENCE = tuple(".!?。！？\"”」』)）:：")
+_ENDS_SENTENCE = tuple('.!?。！？"”」』)）:：')
 
 
 def corpus_files(path: Path) -> list[Path]:

@@ -12,7 +12,9 @@ _BACK_MATTER = re.compile(
     r"|références|notes et références|liens externes|voir aussi|bibliographie|referencias|enlaces externos"
     r"|véase también|bibliograf[ií]a|примечания|литература|ссылки|脚注|出典|参考文献|外部リンク|関連項目"
 )
-_LIST_TITLE = re.compile(r"^(?:Lists? of |Liste (?:de[rs]?|von) |Index of |Glossary of )|(?:列表|一[览覽]表?|名[单單])$")
+_LIST_TITLE = re.compile(
+    r"^(?:Lists? of |Liste (?:de[rs]?|von) |Index of |Glossary of )|(?:列表|一[览覽]表?|名[单單])$"
+)
 _DISAMBIGUATION_TITLE = re.compile(r"\((?:disambiguation|消歧[义義]|Begriffsklärung|homonymie|desambiguación)\)$")
 _DISAMBIGUATION_TEMPLATE = re.compile(
     r"\{\{\s*(?:(?:\w+ ){0,3}disambiguation|disambig|disamb|dab|hndis|geodis|numberdis|set index(?: article)?"

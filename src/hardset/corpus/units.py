@@ -142,7 +142,9 @@ def _default_precision(value: Decimal, base: float, source: str, target: str) ->
     return max(math.floor(stated + math.log10(2 * ratio)), 1 - _magnitude(base / _UNITS[target].scale))
 
 
-def _phrase(unit: Unit, numbers: list[Decimal], joiner: str, options: dict[str, str], first: bool, chinese: bool) -> str:
+def _phrase(
+    unit: Unit, numbers: list[Decimal], joiner: str, options: dict[str, str], first: bool, chinese: bool
+) -> str:
     amount = joiner.join(f"{number:,f}".replace("-", "−") for number in numbers)
     if chinese:
         return amount + unit.chinese

@@ -18,7 +18,7 @@ _MAGIC_WORD = re.compile(r"__[A-Z]+__")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 # Directly after a full stop and before a space, a template can only be a note mark.
 _NOTE_MARK = re.compile(rf"{UNKNOWN}(?:(?<=[a-z\d)][.!?]{UNKNOWN})|(?<=[.!?][\"”]{UNKNOWN})){UNKNOWN}*(?= +[A-Z]|$)")
-_CLOSES_THOUGHT = tuple(".!?:。！？：\"”」』")
+_CLOSES_THOUGHT = tuple('.!?:。！？："”」』')
 
 
 def render_paragraphs(wikitext: str, language: Language, hidden: Collection[str] = HIDDEN_NAMESPACES) -> list[str]:

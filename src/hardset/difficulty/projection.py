@@ -16,10 +16,9 @@ SUBJECTS = frozenset(
 )
 AUXILIARIES = frozenset(["aux", "auxpass", "aux:pass", "aux:tense", "aux:modal", "cop"])
 _PLAIN_TAG = re.compile(r"[A-Z]+\$?")
-_INSIDE_NAME = frozenset(
-    "det predet amod compound compound:nn nummod nmod flat name nk pnc quantmod mark:clf fixed nummod:gov".split()
-)
+_INSIDE_NAME = frozenset("det amod compound compound:nn nummod nmod flat name nk pnc quantmod fixed".split())
 _BARE = frozenset(["det", "cc", "preconj", "neg", "ng", "mark", "cp", "case", "aux:asp", "pm", *AUXILIARIES])
+_PARTICIPLES = frozenset(["acomp", "acl", "amod", "oc"])
 _PHRASES = {"ADP": "PP", "SCONJ": "PP", "ADJ": "ADJP", "ADV": "ADVP", "VERB": "VP", "AUX": "VP"}
 _MAX_DEPTH = 3
 """Deeper dependents cannot reach the top three levels of the tree."""
@@ -99,6 +98,8 @@ def _clause(head: Token, dependents: list[Token], depth: int) -> Tree:
     split -= 0 < split < len(conjuncts) and conjuncts[split - 1].dep_ in {"cc", "cd"}
     if split:
         predicate = Tree("VP", [predicate, *(_conjunct(token, depth) for token in conjuncts[:split])])
+    if head.dep_ in _PARTICIPLES and not (outside or markers or auxiliaries or conjuncts[split:]):
+        return predicate
     before, after = ([token for token in outside if (token.i < head.i) == side] for side in (True, False))
     tree = Tree("S", [*_each(before, depth), predicate, *_each(after, depth)])
     if conjuncts[split:]:

@@ -53,7 +53,9 @@ def _read_jsonl(path: Path, sources: Sources, encoding: str) -> Outputs:
         if place >= len(sources):
             continue  # counted, and refused below
         if str(record.get("source", sources.texts[place])).split() != sources.texts[place].split():
-            raise HardsetError(f"{where}: its source differs from item {sources.ids[place]} of {sources.name}. Check both.")
+            raise HardsetError(
+                f"{where}: its source differs from item {sources.ids[place]} of {sources.name}. Check both."
+            )
         is_run |= "samples" not in record
         texts = _texts(record, where, keyed=key is not None)
         if not found[place].keys().isdisjoint(texts):

@@ -88,10 +88,13 @@ class _Builder:
         """Pharaoh links count tokens between spaces, so those are the words here."""
         lines = enumerate(zip_longest(bitext.rows(), iter_lines(path, bitext.encoding)), 1)
         while batch := list(islice(lines, CHUNK_PAIRS)):
-            rows, sources, targets, linked = [], [], [], []
+            rows, sources, targets = [], [], []
+            linked: list[Row] = []
             for number, (row, line) in batch:
                 if (row is None and line.strip()) or (line is None and any(row)):
-                    raise HardsetError(f"{path}, line {number}: it and {bitext} differ in length. Give one line a pair.")
+                    raise HardsetError(
+                        f"{path}, line {number}: it and {bitext} differ in length. Give one line a pair."
+                    )
                 if not row or not all(row):
                     continue
                 left, right = (lookup_form(*side).lower().split() for side in zip(self.pair, row, strict=True))

@@ -27,7 +27,9 @@ class Chrf(Metric):
         best = None
         for slot in batch.reference_slots():
             rows = np.empty((len(batch.hypotheses), 3 * (CHARACTER_ORDER + self._word_order)))
-            for (hypotheses, references, order), part in zip(levels, np.hsplit(rows, [3 * CHARACTER_ORDER]), strict=False):
+            for (hypotheses, references, order), part in zip(
+                levels, np.hsplit(rows, [3 * CHARACTER_ORDER]), strict=False
+            ):
                 part[:, 1::3] = ngram_totals(references.lengths[slot], order)[batch.owners]
                 part[:, 0::3] = ngram_totals(hypotheses.lengths, order) * (part[:, 1::3] > 0)
                 part[:, 2::3] = ngram_matches(hypotheses, batch.starts, references, slot, slot + 1, order)

@@ -1,7 +1,7 @@
 """INNER, ExpectoSample's measure of how much a source's samples share their words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import regex
@@ -16,14 +16,14 @@ _PUNCTUATION = regex.compile(r"\p{P}+")
 
 class Inner(ExternalMetric):
     def __init__(self, target: Language, n: int) -> None:
-        self._cut = str.split
+        self._cut: Callable[[str], list[str]] = str.split
         cutter = "spaces"
         if target.segmenter == "jieba":
             import rjieba
 
             self._cut, cutter = rjieba.cut, "jieba"
         elif (tokeniser := bleu_tokeniser(target)).signature != "13a":
-            self._cut, cutter = tokeniser.tokenise, tokeniser.signature  # type: ignore[assignment]
+            self._cut, cutter = tokeniser.tokenise, tokeniser.signature
         self._spaced = cutter == "spaces"
         super().__init__(NAME, f"n:{n}|case:lc|punct:no|tok:{cutter}", diagnostic=True)
 

@@ -65,7 +65,9 @@ class Meteor(SegmentMetric):
     def _score(self, hypothesis: Words, reference: Words) -> float:
         weighted_length = ALPHA * len(reference) + (1 - ALPHA) * len(hypothesis)
         pairs = _match(hypothesis, reference)
-        hypothesis, reference = ({at: self._stem(word) for at, word in side.items()} for side in (hypothesis, reference))
+        hypothesis, reference = (
+            {at: self._stem(word) for at, word in side.items()} for side in (hypothesis, reference)
+        )
         pairs += _match(hypothesis, reference)
         if self._synonyms:
             pairs += _match(hypothesis, reference, self._synonyms)

@@ -21,7 +21,9 @@ _ANY_SCRIPT = regex.compile(rf"(?V1)[[{_UNSPACED}]--\p{{P}}]|[[\p{{L}}\p{{M}}\p{
 class Rouge(SegmentMetric):
     def __init__(self, target: Language, variant: str) -> None:
         pattern = _ENGLISH if target.base == "en" else _ANY_SCRIPT
-        self._encode = Encoder(lambda text: pattern.findall(text.lower()), Cut.WORDS if target.spaced else Cut.IDEOGRAPHS)
+        self._encode = Encoder(
+            lambda text: pattern.findall(text.lower()), Cut.WORDS if target.spaced else Cut.IDEOGRAPHS
+        )
         self._order = None if variant == "l" else int(variant)
         self.name = f"rouge-{variant}"
         self.signature = f"case:lc|tok:{'ascii' if target.base == 'en' else 'unicode'}|stem:no|f:1"
@@ -35,7 +37,9 @@ class Rouge(SegmentMetric):
                 common = ngram_matches(hypotheses, batch.starts, references, slot, slot + 1, self._order)[:, -1]
             else:
                 common = _longest_common(hypotheses, references, slot[batch.owners])
-            sizes = np.maximum([hypotheses.lengths - shorter_by, references.lengths[slot][batch.owners] - shorter_by], 0)
+            sizes = np.maximum(
+                [hypotheses.lengths - shorter_by, references.lengths[slot][batch.owners] - shorter_by], 0
+            )
             best = np.maximum(best, 100 * ratio(2 * common, sizes.sum(axis=0)))
         return best
 

@@ -74,7 +74,9 @@ def _score_table(evaluation: Evaluation, scores: list[Score]) -> Table:
     if len(leading) > 1 and summary:
         rows.append(["spread", *(_figure(summary[name].spread, digits + 1) for name in sizes)])
         rows.append(["detectable", *(_figure(summary[name].detectable, digits + 1) for name in sizes)])
-    if gaps := {row.category: row.gap for row in evaluation.gaps if (row.metric, row.system) == (metric, MEAN_OF_SYSTEMS)}:
+    if gaps := {
+        row.category: row.gap for row in evaluation.gaps if (row.metric, row.system) == (metric, MEAN_OF_SYSTEMS)
+    }:
         rows.append(["gap to control", *(_figure(gaps.get(name, math.nan), digits) for name in sizes)])
     return _table(["system", *(f"{name} ({size})" for name, size in sizes.items())], rows, [len(leading) - 1])
 

@@ -100,7 +100,7 @@ class Selector:
             else:
                 ranked = rankings(scores[name], self._strata, getattr(self._recipe, name).eligible)
             shares, halves = quotas(self._strata, size), [""] * len(ranked)
-        lanes = [_Lane(self._prefetched(one), *rest) for one, *rest in zip(ranked, shares, halves, strict=True)]
+        lanes = list(map(_Lane, map(self._prefetched, ranked), shares, halves))
         cap = {"word": caps.word, "grammar": caps.pattern, "entropy": caps.ambiguous_word}.get(name, 0)
         return _Category(name, lanes, sum(map(len, ranked)), cap)
 
@@ -113,7 +113,11 @@ class Selector:
     def _fill(self, category: _Category, share: float) -> tuple[list[Item], int]:
         """The items, and how many of them stand in for a stratum that ran dry. Lanes take turns at the caps."""
         lanes, found, borrowed = category.lanes, [], 0
-        turns = [((turn + 0.5) / lane.quota, at) for at, lane in enumerate(lanes) for turn in range(round(lane.quota * share))]
+        turns = [
+            ((turn + 0.5) / lane.quota, at)
+            for at, lane in enumerate(lanes)
+            for turn in range(round(lane.quota * share))
+        ]
         dry: deque[int] = deque()
         for _, at in sorted(turns):
             if item := self._next(category, lanes[at]):
@@ -165,7 +169,9 @@ class Selector:
         return ""
 
     def _item(self, index: int, sentence: Sentence, category: str, half: str, measurement: Measurement | None) -> Item:
-        evidence = {"summary": measurement.summary, "spans": measurement.spans, **measurement.details} if measurement else {}
+        evidence = (
+            {"summary": measurement.summary, "spans": measurement.spans, **measurement.details} if measurement else {}
+        )
         return Item(
             id="h" + digest(sentence.text)[:15],  # the letter keeps spreadsheets from reading a number
             source=sentence.text,

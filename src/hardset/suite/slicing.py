@@ -18,7 +18,7 @@ def difficulty_slices(scores: Mapping[str, NDArray[np.floating]]) -> dict[str, I
     lengths = scores["length"]
     strata = length_strata(lengths, max(1, min(STRATA, len(lengths) // MIN_STRATUM)))
     by_length, half = np.argsort(lengths, kind="stable"), max(1, round(SLICE_SHARE / 2 * len(lengths)))
-    slices = {}
+    slices: dict[str, Indices] = {}
     for name in filter(scores.__contains__, DIMENSIONS):
         if name == "length":
             short, long = by_length[:half], by_length[-half:]

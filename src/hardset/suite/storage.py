@@ -58,7 +58,8 @@ def store_suite(
 ) -> tuple[Suite, bool]:
     """Write to `output`, or as the next version under `root`. Also tells whether anything was written."""
     content = {
-        name: "".join(json_line(row) + "\n" for row in rows).encode() for name, rows in ((ITEMS, items), (SPARES, spares))
+        name: "".join(json_line(row) + "\n" for row in rows).encode()
+        for name, rows in ((ITEMS, items), (SPARES, spares))
     }
     hashes = {name: _sha256(data) for name, data in content.items()}
     identity = content_hash(about["pair"], hashes)
@@ -126,7 +127,8 @@ def read_items(path: Path) -> list[Item]:
     for number, record in iter_records(path):
         if "id" not in record or not all(isinstance(record.get(name), str) for name in ("source", "category")):
             raise HardsetError(f"{path}, line {number}: an item needs an id, a source and a category. Add them.")
-        item = Item(**{name: record[name] for name in record.keys() & _ITEM_FIELDS} | {"id": str(record["id"])})
+        record["id"] = str(record["id"])
+        item = Item(**{name: record[name] for name in record.keys() & _ITEM_FIELDS})
         if items.setdefault(item.id, item) is not item:
             raise HardsetError(f"{path}, line {number}: the id {item.id} is used twice. Give each item its own.")
     return list(items.values())

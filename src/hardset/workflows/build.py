@@ -138,7 +138,11 @@ def _lexicon(parallel: list[Path], pair: Pair, options: BuildOptions) -> tuple[L
         path = Path(options.lexicon)
     else:
         shipped = shipped_lexicon(pair)
-        return shipped, {"shipped": True, "sha256": file_digest(shipped_table(pair)), **shipped.about} if shipped else {}
+        return shipped, {
+            "shipped": True,
+            "sha256": file_digest(shipped_table(pair)),
+            **shipped.about,
+        } if shipped else {}
     lexicon = read_lexicon(path, pair)
     return lexicon, {"shipped": False, "sha256": file_digest(path), **lexicon.about}
 

@@ -180,7 +180,11 @@ def _runnable(
 
 
 def _computed_scores(
-    metrics: Sequence[Metric], translations: Mapping[str, Translations], testbed: Testbed, covered: Mask, notes: list[str]
+    metrics: Sequence[Metric],
+    translations: Mapping[str, Translations],
+    testbed: Testbed,
+    covered: Mask,
+    notes: list[str],
 ) -> list[Scored]:
     referenced = np.array([bool(row) for row in testbed.references])
     scored = []
@@ -196,7 +200,12 @@ def _computed_scores(
 
 
 def _loaded_scores(
-    files: Mapping[str, Path], systems: list[str], testbed: Testbed, covered: Mask, options: EvaluateOptions, notes: list[str]
+    files: Mapping[str, Path],
+    systems: list[str],
+    testbed: Testbed,
+    covered: Mask,
+    options: EvaluateOptions,
+    notes: list[str],
 ) -> list[Scored]:
     loaded = []
     for name, path in files.items():
@@ -228,10 +237,10 @@ def _inner(translations: Mapping[str, Translations], covered: Mask, target: Lang
 
     metric = Inner(target, n)
     sampled = {name: one.samples for name, one in translations.items() if max(map(len, one.samples)) > 1}
-    enough = np.logical_and.reduce([covered, *([len(row) >= n for row in rows] for rows in sampled.values())])
-    sources = np.flatnonzero(enough)
+    sources = np.flatnonzero(covered & np.all([[len(row) >= n for row in rows] for rows in sampled.values()], axis=0))
     values = {
-        name: np.array([metric.of_samples(rows[place][:n]) for place in sources.tolist()]) for name, rows in sampled.items()
+        name: np.array([metric.of_samples(rows[place][:n]) for place in sources.tolist()])
+        for name, rows in sampled.items()
     }
     return from_segment_scores(metric, sources, values)  # type: ignore[arg-type]
 
@@ -240,7 +249,9 @@ def _add_slices(testbed: Testbed, languages: Pair, options: EvaluateOptions, not
     from hardset.workflows.by_difficulty import slice_by_difficulty
 
     if taken := {"word", "length", "short", "long", "grammar", "entropy"} & testbed.categories.keys():
-        raise HardsetError(f"{testbed.sources.name} already has the category '{min(taken)}'. Leave out --by-difficulty.")
+        raise HardsetError(
+            f"{testbed.sources.name} already has the category '{min(taken)}'. Leave out --by-difficulty."
+        )
     resources = optional_path(options.lexicon), optional_path(options.spacy_model)
     slices, slice_notes = slice_by_difficulty(testbed.sources.texts, languages, *resources, options.cache)
     testbed.categories |= slices

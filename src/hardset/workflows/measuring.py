@@ -40,7 +40,9 @@ def cheap_dimensions(recipe: Recipe, pair: Pair, lexicon: Lexicon | None) -> Che
         cheap.dimensions["entropy"] = EntropyDimension(pair.source, entries, recipe.entropy.aggregate)
     if recipe.word.enabled:
         frequencies = _word_frequencies(recipe.word, pair, lexicon, cheap)
-        cheap.dimensions["word"] = WordDimension(pair.source, frequencies, recipe.word.skip_names, recipe.word.skip_typos)
+        cheap.dimensions["word"] = WordDimension(
+            pair.source, frequencies, recipe.word.skip_names, recipe.word.skip_typos
+        )
     return cheap
 
 

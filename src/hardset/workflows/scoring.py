@@ -1,8 +1,9 @@
 """Turn translations into each metric's statistics, doing the work for a repeated hypothesis once."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -51,7 +52,9 @@ def score_systems(
     scored = []
     for metric, collected in zip(metrics, parts, strict=True):
         joined = {key: np.concatenate(collected.pop(key)) for key in streams}
-        samples = {name: Samples(joined[name, "samples"], counts[name], joined.get((name, "greedy"))) for name in systems}
+        samples = {
+            name: Samples(joined[name, "samples"], counts[name], joined.get((name, "greedy"))) for name in systems
+        }
         scored.append(Scored(metric, sources, samples))
     return scored
 
@@ -64,17 +67,22 @@ def _batches(
     step = max(1, BATCH_HYPOTHESES // sum(max(map(len, stream)) for stream in streams))
     for chunk in (places[start : start + step] for start in range(0, len(places), step)):
         hypotheses: list[str] = []
-        starts = [0]
-        picks: list[list[int]] = [[] for _ in streams]
+        starts, picks, sizes = [0], array("q"), array("q")
         for place in chunk:
-            distinct: dict[str, int] = {}
-            for stream, picked in zip(streams, picks, strict=True):
-                for text in stream[place]:
-                    picked.append(distinct.setdefault(text, starts[-1] + len(distinct)))
+            rows = [stream[place] for stream in streams]
+            texts = list(chain.from_iterable(rows))
+            distinct = dict(zip(dict.fromkeys(texts), count(starts[-1])))
+            picks.extend(map(distinct.__getitem__, texts))
+            sizes.extend(map(len, rows))
             hypotheses += distinct
             starts.append(len(hypotheses))
-        texts, references = ([column[place] for place in chunk] for column in (testbed.sources.texts, testbed.references))
-        yield Batch(texts, references, hypotheses, np.array(starts)), [np.array(picked) for picked in picks]  # type: ignore[arg-type]
+        stream_of = np.repeat(np.tile(np.arange(len(streams)), len(chunk)), sizes)
+        by_stream = np.array(picks)[np.argsort(stream_of, kind="stable")]
+        texts, references = [testbed.sources.texts[at] for at in chunk], [testbed.references[at] for at in chunk]
+        yield (
+            Batch(texts, references, hypotheses, np.array(starts)),
+            np.split(by_stream, np.bincount(stream_of).cumsum()[:-1]),
+        )
 
 
 def _checked(rows: Floats, metric: Metric, batch: Batch) -> Floats:

@@ -51,7 +51,9 @@ def judge(all_scored: Sequence[Scored], testbed: Testbed, draws: int, seed: int)
         for category, places in testbed.categories.items():
             if len(members := np.flatnonzero(np.isin(scored.sources, places))):
                 clusters = testbed.clusters[scored.sources[members]]
-                asked.append((verdict, category, members, question(verdict.expected[members], clusters, scored.metric.score)))
+                asked.append(
+                    (verdict, category, members, question(verdict.expected[members], clusters, scored.metric.score))
+                )
     answers = infer([one for *_, one in asked], draws, seed)
     for (verdict, category, members, one), answer in zip(asked, answers, strict=True):
         verdict.findings[category] = Finding(members, one, answer)

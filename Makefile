@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# uv does not read pip's settings, so a local wheel folder is passed on.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+	$(foreach links,$(PIP_FIND_LINKS),--find-links $(links))
+BENCHMARKS ?= metrics command scale calibration entropy grammar
+
+.PHONY: help setup suite test lint bench
+
+help:
+	@echo "make setup   install hardset as .venv/bin/hardset"
+	@echo "make suite   build a suite; takes PAIR, CORPUS, PARALLEL, SIZE, SEED, RECIPE and ARGS"
+	@echo "make test    run the tests"
+	@echo "make lint    run ruff, mypy and import-linter"
+	@echo "make bench   measure the figures in docs/; takes BENCHMARKS"
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/with-%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --constraint constraints.txt --editable '.[$*]'
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+setup: .venv/with-sample
+
+suite: setup
+	@$(BIN)/hardset build $(RECIPE) $(addprefix --pair ,$(PAIR)) $(addprefix --corpus ,$(CORPUS)) \
+		$(addprefix --parallel ,$(PARALLEL)) $(addprefix --size ,$(SIZE)) $(addprefix --seed ,$(SEED)) $(ARGS)
+
+test: .venv/with-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/with-bench
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit 1; done

@@ -1,0 +1,51 @@
+import pytest
+
+from hardset.corpus.gate import refusal
+from hardset.corpus.splitting import split_sentences
+from hardset.languages import get_language
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "reason"),
+    [
+        ("en", "Early history", "fragment"),
+        ("en", "and so the mill was closed.", "fragment"),
+        ("en", "The species are as follows:", "fragment"),
+        ("en", "The mill [[closed in 1920.", "markup"),
+        ("en", "The mill closed in 1920.[3]", "markup"),
+        ("en", "The period is formula_3 for small swings.", "markup"),
+        ("en", "Tarvenna (; ) is a hill town.", "hole"),
+        ("en", "The canal covers a distance of through the marsh and is long.", "hole"),
+        ("en", "The town lies at an elevation of above sea level.", "hole"),
+        ("en", "It lies about north of the harbour.", "hole"),
+        ("en", 'He wrote the book "" in 1902.', "hole"),
+        ("en", "The mill (built in 1820 was closed.", "unbalanced"),
+        ("en", "Die Mühle wurde nach dem Krieg nicht wieder aufgebaut.", "wrong_language"),
+        ("en", "He fought against Edward I. That war was lost.", "several_sentences"),
+        ("en", "It has oak, ash, elm, yew, pine, fir, birch, and lime.", "enumeration"),
+        ("en", "Some of the mills in Los Angeles ran for 40 years.", ""),
+        ("en", "Dr. Amsel sold maps, e.g. The Coast, to the U.S. Navy.", ""),
+        ("zh", "白鹭港（）是一座天然港口。", "hole"),
+        ("zh", "该桥全长，共有九孔。", "hole"),
+        ("zh", "站台：共有两座岛式站台。", "fragment"),
+        ("zh", "The mill closed in 1920.", "wrong_language"),
+        ("zh", "この橋は明治時代に建設された。", "wrong_language"),
+        ("zh", "境内有松、柏、杉、桦、杨、柳、槐、榆、桑等。", "enumeration"),
+        ("zh", "双方在次年签订了条约。", ""),
+        ("de", "Im 19. Jahrhundert lebten 40 % der Leute im „Oberdorf“.", ""),
+    ],
+)
+def test_reasons(code, text, reason):
+    assert refusal(text, get_language(code), rendered=False) == reason
+
+
+@pytest.mark.parametrize(
+    ("code", "sentences"),
+    [
+        ("zh", ["该县设立较晚。", "1950年改为市。"]),
+        ("zh", ["他喊的“快跑！”没人听见。", "Dr. Wu到了。"]),
+        ("de", ["Im 19. Jahrhundert spielte der 1. FC nicht.", "Er kam 1920.", "Dann ging er."]),
+    ],
+)
+def test_the_splitters_mistakes_are_mended(code, sentences):
+    assert split_sentences(("" if code == "zh" else " ").join(sentences), get_language(code)) == sentences

@@ -1,0 +1,85 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hardset.corpus.documents import Document
+from hardset.corpus.extraction import extract_documents
+from hardset.corpus.links import HIDDEN_NAMESPACES
+from hardset.corpus.marks import HOLE
+from hardset.corpus.wikitext import render_paragraphs
+from hardset.languages import get_language
+from hardset.records import Sentence
+
+# Invented, model-written cases.
+CASES = [json.loads(line) for line in Path(__file__).with_name("wikitext_cases.jsonl").read_text().splitlines()]
+
+
+def sentences(wikitext, code="en"):
+    found, _ = extract_documents([Document(wikitext, Sentence(""), HIDDEN_NAMESPACES)], get_language(code))
+    return [sentence.text for sentence in found]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_cases(case):
+    found = sentences(case["wikitext"], case["lang"])
+    assert [text for text in case["keep"] if text not in found] == []
+    assert [never for never in case["never"] if any(never in text for text in found)] == []
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "shown"),
+    [
+        ("{{convert|12|km|mi}}", "12 kilometres (7.5 mi)"),
+        ("{{convert|100|m}}", "100 metres (330 ft)"),
+        ("{{convert|1234|m|ft|abbr=on}}", "1,234 m (4,049 ft)"),
+        ("{{convert|1|mi|km}}", "1 mile (1.6 km)"),
+        ("{{convert|10|mi|km|adj=on}}", "10-mile (16 km)"),
+        ("{{convert|-5|C|F}}", "−5 °C (23 °F)"),
+        ("{{cvt|2|to|5|km|mi|1}}", "2 to 5 km (1.2 to 3.1 mi)"),
+        ("{{convert|60|mph|km/h|order=flip}}", "97 kilometres per hour (60 mph)"),
+        ("{{convert|3|furlong|m}}", HOLE),
+        ("{{convert|3|km|kg}}", HOLE),
+        ("{{convert|3|km|mi|disp=table}}", HOLE),
+        ("{{birth date|1901|03|04}}", "March 4, 1901"),
+        ("{{langx|it|Tarvena}}", "Italian: Tarvena"),
+        ("{{nowrap|1=a = [[b|c]]}}", "a = c"),
+        ("{{nowrap|{{lang|fr|{{unknown}}}}}}", HOLE),
+        ("''Heron'''s", "Heron's"),
+        ("<nowiki>[[a]]</nowiki>", "[[a]]"),
+        ("[[Star Ships: Return]] [[wikt:keel|keel]] [https://example.org label]", "Star Ships: Return keel label"),
+        ("[[File:a.png|see [https://example.org this]]]b", "b"),
+        ("x<sup>n</sup>", "x" + HOLE),
+    ],
+)
+def test_inline_markup(wikitext, shown):
+    assert render_paragraphs(f"A {wikitext} B", get_language("en")) == [f"A {shown} B"]
+
+
+def test_a_sentence_that_runs_through_a_formula_is_dropped_whole():
+    assert sentences("圆的面积可以写成\n:<math>x</math>\n这种形式。当地居民以捕鱼为生。", "zh") == [
+        "当地居民以捕鱼为生。"
+    ]
+
+
+def test_prose_in_reference_sections_is_left_out():
+    text = "== Notes ==\nThe date is disputed.\n=== Older ===\nIt was revised.\n== Legacy ==\nThe mill still stands."
+    assert sentences(text) == ["The mill still stands."]
+
+
+@pytest.mark.parametrize("unit", ["{{", "[[", "<ref>", "{{nowrap|", "[[File:a|", "-{", "<sup>", "'''", "{|\n", "A. "])
+def test_unclosed_and_deep_markup_finishes(unit):
+    text = "The mill still stands.\n\n" + unit * 50_000 + "}}" * 20_000
+    assert sentences(text) == ["The mill still stands."]
+
+
+MARKUP = [*"{}[]|=<>'\n*:; .", "{{", "}}", "[[", "]]", "{{convert|", "{{lang|", "{{frac|", "{{as of|", "{{langx"]
+MARKUP += ["<ref>", "</ref>", "<!--", "-->", "-{", "}-", "zh-cn:", "&#", "0", "12", "km", "The mill stands", "他来了。"]
+
+
+@given(st.lists(st.sampled_from(MARKUP), max_size=30), st.sampled_from(["en", "zh"]))
+def test_no_markup_reaches_a_sentence(pieces, code):
+    found = sentences("The mill " + "".join(pieces) + " stands.", code)
+    assert not any(mark in text for text in found for mark in ("{", "}", "[[", "<", "|", "''", HOLE))

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from benchmarks import calibration
+from hardset.metrics.base import ExternalMetric, mean_rows
+from hardset.stats.contrasts import spread
+from hardset.stats.inference import centred_p, default_draws, infer, question
+from hardset.stats.power import plan
+from hardset.stats.ranks import holm, rank_clusters, ranks
+
+MEAN = ExternalMetric("mean", "").score
+
+
+def answer(*systems, clusters=None):
+    rows = np.stack([mean_rows(np.asarray(scores, float)) for scores in systems], axis=1)
+    return infer([question(rows, np.arange(len(rows)) if clusters is None else clusters, MEAN)], 10_000, 1)[0]
+
+
+def test_the_p_value_formula():
+    assert centred_p(np.array([[0.0], [0.5], [1.0], [2.5]]), np.array([1.0])).tolist() == [3 / 5]
+
+
+@pytest.mark.parametrize(("size", "test"), [(1, "randomisation"), (40, "randomisation"), (600, "bootstrap")])
+def test_identical_systems_get_p_1(size, test):
+    scores = np.random.default_rng(1).normal(size=size)
+    found = answer(scores, scores)
+    assert (found.p.tolist(), found.test) == ([1], test)
+
+
+@pytest.mark.parametrize("size", [40, 600])
+def test_normal_data_agrees_with_the_t_test(size):
+    a, b = np.random.default_rng(2).normal(size=(2, size))
+    found, interval = answer(a, b), stats.ttest_1samp(a, 0).confidence_interval()
+    assert found.p[0] == pytest.approx(stats.ttest_rel(a, b).pvalue, abs=0.02)
+    assert found.error[0] == pytest.approx(stats.sem(a - b), rel=0.03)
+    assert (found.low[0], found.high[0]) == pytest.approx(interval, abs=0.04 * (interval.high - interval.low))
+
+
+def test_copies_within_a_cluster_add_no_evidence():
+    a, b = np.random.default_rng(3).normal(size=(2, 30))
+    assert answer(a.repeat(20), b.repeat(20), clusters=np.arange(30).repeat(20)).p == pytest.approx(answer(a, b).p)
+
+
+def test_holm_ranks_and_clusters():
+    assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert ranks(np.array([1.0, 3.0, 3.0, 2.0])).tolist() == [4, 1, 1, 3]
+    # The best beats the third, but the second is tied with both; the last is apart from all.
+    assert rank_clusters(np.array([4.0, 3, 2, 1]), np.array([0.5, 0.01, 0.01, 0.5, 0.01, 0.01])).tolist() == [
+        1,
+        1,
+        1,
+        2,
+    ]
+    assert (default_draws(2), default_draws(15)) == (10_000, 10_500)
+
+
+def test_spread_is_the_papers():
+    """The En-Zh Vocab column of Table 4 in Chen et al. (2023)."""
+    column = [77.84, 83.88, 83.53, 83.63, 84.27, 74.98, 71.62, 83.25, 85.94, 79.43, 80.32, 85.52, 82.93, 85.98, 79.38]
+    noise = np.random.default_rng(4).normal(size=(15, 300))
+    found = spread(answer(*(noise - noise.mean(axis=1, keepdims=True) + np.array(column)[:, None])))
+    assert found.low < found.value == pytest.approx(4.20, abs=0.02)
+    assert found.value < found.high
+
+
+def test_planning():
+    # 100 sources with variance 4 between them, and 2 + 2 within at n = 2: a standard error of sqrt(6 / 100).
+    found = plan(0.06**0.5, 100, (2, 2), (2, 2), 0.6)
+    assert found == pytest.approx((4, 4, 131, 7))
+    assert plan(0.06**0.5, 100, (2, 2), (2, 2), 0.5).samples_needed is None
+
+
+@pytest.mark.parametrize(
+    ("draw", "samples"),
+    [
+        (calibration.some_sources(500), 1),
+        (calibration.some_sources(500), 10),
+        (calibration.some_sources(50), 1),
+        (calibration.some_documents(46), 1),
+    ],
+)
+def test_false_positives_on_real_systems(data, draw, samples):
+    assert 0.03 <= calibration.false_positives("comet", draw, 600, samples, draws=400) <= 0.075
+
+
+@pytest.mark.parametrize(
+    ("name", "draw"), [("bleu", calibration.some_sources(500, True)), ("comet", calibration.some_documents(46, True))]
+)
+def test_coverage_on_real_systems(data, name, draw):
+    assert 0.92 <= calibration.coverage(name, draw, 600, draws=400) <= 0.975
+
+
+def test_power_on_real_systems(data):
+    assert calibration.significant_pairs(3) >= 75

@@ -1,0 +1,108 @@
+import bz2
+import gzip
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import hardset
+from hardset import HardsetError
+from hardset.files import iter_records
+
+TEXT = "The mill ground barley for the town. Marsh & Sons bought it in 1901."
+EXPECTED = ["The mill ground barley for the town.", "Marsh & Sons bought it in 1901."]
+
+
+def page(title, text, extra="<ns>0</ns>"):
+    text = text.replace("&", "&amp;")
+    return f"<page><title>{title}</title>{extra}<id>7</id><revision><id>70</id><text>{text}</text></revision></page>"
+
+
+DUMP = (
+    '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo><base>https://en.wikipedia.org/wiki/M</base>'
+    '<namespaces><namespace key="6">Fichier</namespace></namespaces></siteinfo>'
+    + page("Mill", "[[Fichier:a.png|The wheel is gone.]]\n" + TEXT)
+    + page("Old mill", "#REDIRECT [[Mill]]")
+    + page("Talk:Mill", "This page needs work.", "<ns>1</ns>")
+    + page("List of mills", "There are many mills.")
+    + page("Mills", "Mills is a common word.\n{{disambiguation}}")
+    + "</mediawiki>"
+).encode()
+
+
+def extracted(path, tmp_path, lang="en", **options):
+    hardset.extract(path, lang, tmp_path / "out.jsonl", overwrite=True, **options)
+    return [record for _, record in iter_records(tmp_path / "out.jsonl")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("dump.xml", DUMP),
+        ("dump.xml.gz", gzip.compress(DUMP)),
+        ("multistream.bz2", bz2.compress(DUMP[:300]) + bz2.compress(DUMP[300:])),
+        ("wiki_00", f'<doc id="7" url="u" title="Mill">\nMill\n\n{TEXT.replace("&", "&amp;")}\n</doc>\n'),
+        ("wiki_01", json.dumps({"id": 7, "title": "Mill", "text": TEXT})),
+        ("plain.txt", TEXT),
+        ("wrapped.txt", TEXT.replace("bought ", "bought\n")),
+    ],
+)
+def test_every_format_gives_the_same_sentences(write, tmp_path, name, content):
+    assert [record["text"] for record in extracted(write(name, content), tmp_path)] == EXPECTED
+
+
+def test_parquet(tmp_path):
+    pq.write_table(pa.table({"title": ["Mill"], "text": [TEXT]}), tmp_path / "a.parquet")
+    assert [(row["title"], row["text"]) for row in extracted(tmp_path / "a.parquet", tmp_path)] == [
+        ("Mill", text) for text in EXPECTED
+    ]
+
+
+def test_provenance_survives_a_second_reading(write, tmp_path):
+    first = extracted(write("dump.xml", DUMP), tmp_path)
+    assert first[1] == {
+        "text": EXPECTED[1], "title": "Mill", "page_id": "7", "revision_id": "70", "before": EXPECTED[0], "after": "",
+        "url": "https://en.wikipedia.org/w/index.php?oldid=70", "converted": False,
+    }  # fmt: skip
+    assert extracted((tmp_path / "out.jsonl").rename(tmp_path / "in.jsonl"), tmp_path) == first
+
+
+def test_a_folder_passes_over_other_languages_and_marks_conversion(write, tmp_path):
+    write("corpus/en.txt", TEXT)
+    write("corpus/sub/zh.txt", "這座燈塔已經停用。当地居民以捕鱼为生。")
+    found = extracted(tmp_path / "corpus", tmp_path, "zh")
+    assert [(row["text"], row["converted"]) for row in found] == [
+        ("这座灯塔已经停用。", True),
+        ("当地居民以捕鱼为生。", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("cut.xml", DUMP[:-200], "cut off or corrupt after the page"),
+        ("cut.xml.bz2", bz2.compress(DUMP)[:-20], "cut off or corrupt"),
+        ("other.xml", "<html/>", "not a MediaWiki dump"),
+        ("empty.txt", "", "empty"),
+        ("zh.txt", "当地居民以捕鱼为生。", "not in English"),
+        ("bad.jsonl", ['{"text": "It is fine."}', '{"text": '], "line 2"),
+        ("untexted.jsonl", ['{"body": "It is fine."}'], "line 1: no 'text'"),
+        ("cut.txt", '<doc id="7" url="u" title="Mill">\nIt is fine.\n', "cut off inside"),
+        ("headings.txt", ["Early history", "Later years"], "no whole sentence"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_nothing(write, tmp_path, name, content, message):
+    with pytest.raises(HardsetError, match=f"{name}.*{message}"):
+        hardset.extract(write(name, content), "en", tmp_path / "out.jsonl")
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_yield_on_a_real_dump(data, tmp_path):
+    assert len(extracted(data / "wikipedia/enwiki-2022.xml.bz2", tmp_path)) >= 21_000
+
+
+def test_a_dump_whose_header_names_the_wrong_language(data, tmp_path):
+    assert len(extracted(data / "wikipedia/dewiki.xml.bz2", tmp_path, "de")) > 900
+    with pytest.raises(HardsetError, match="not in English"):
+        extracted(data / "wikipedia/dewiki.xml.bz2", tmp_path, "en")
