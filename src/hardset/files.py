@@ -15,6 +15,7 @@ from xopen import xopen
 from hardset.errors import HardsetError
 
 MAX_LINE_CHARACTERS = 20_000_000
+_DAMAGE: tuple[Any, ...] = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_error)
 _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
 
 OnRead = Callable[[int], object]
@@ -42,7 +43,7 @@ def open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[BinaryIO]:
         try:
             with xopen(buffered, "rb", threads=0) as stream:
                 yield stream
-        except (EOFError, OSError, lzma.LZMAError, zlib.error, isal_error) as error:
+        except _DAMAGE as error:
             place = f" near byte {raw.tell():,}" if not raw.closed and raw.seekable() else ""
             raise HardsetError(
                 f"{path}: cut off or corrupt{place} ({error}). Download or copy the file again."

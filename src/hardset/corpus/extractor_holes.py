@@ -43,7 +43,7 @@ _WORDING = {
         r"|(?<![作认以行因成所人难])为|[由与]|(?<![共温缓饱总调中柔亲议求昭永太元媾讲谈])和)，(?<![理自缘参]由，)(?<![参赠给授]与，)"
         r"|[由与及、，]的(?!确)(?<![理自缘]由的)(?<![参涉普提波顾]及的)(?<!参与的)|[和与及或]、|、[和与及或等](?![平尚])"
         r"|(?:原名|又名|学名|英文|英语|全称|简称|缩写)[：:]?[，。）]|（[^（）]{0,6}[：:]）|在[，。](?<![存现所实内潜自外健]在[，。])"
-        r"|(?:^|，)(?:在|于|从)(?:上|中|里|下|时)，|^(?:是|为|和|与|及|或)(?![了此年次故以平其时者])|[长宽高重深]，[长宽高重深][，。]"
+        r"|(?:^|，)(?:在|于|从)(?:上|中|里|下|时)，|^[是为和与及或被](?![了此年次故以平其时者告子])|[长宽高重深]，[长宽高重深][，。]"
         r"|[一-鿿] [一-鿿]|[一-鿿][,;?!.]|[,;][一-鿿]"
     ),
     "de": re.compile(
@@ -51,6 +51,15 @@ _WORDING = {
         r"|\b(?:von|etwa|rund|zwischen|im|am|vom|zum|zur|der|des|dem|und|oder)[.;)]|\((?:engl\.|englisch|lat\.|von)\)"
     ),
 }
+
+
+# wikiextractor deletes raised and lowered text, which turns H₂SO₄ into HSO and 10⁶ into 10.
+_LOST_INDEX = re.compile(r"[×x·] ?10(?![\d.,%⁰¹²³⁴-⁹⁻])|\b([A-Z]\w*) (?:and|or|to) \1\b")
+_FORMULA = re.compile(r"(?<![A-Za-z\d])(?:[A-Z][a-z]?|\()*(?:[A-Z][a-z]?|\))(?:O|H|F|S|N|C|Cl|Br)(?![a-z\d₀-₉])")
+_CHEMISTRY = re.compile(
+    r"(?:[a-z]{2}(?:ium|oxide|oride|fide|fate|phate|onate|itrate)|\b(?:acid|ion|atom|gas|molecule|compound|oxygen))"
+    r"(?:e?s)?\b|[酸碱氧氢氯硫]|化合物|离子|[Ss]äure|[Oo]xid"
+)
 
 
 def has_extractor_hole(text: str, language: Language, rendered: bool) -> bool:
@@ -61,5 +70,8 @@ def has_extractor_hole(text: str, language: Language, rendered: bool) -> bool:
     if _PUNCTUATION.search(text):
         return True
     # Odd wording is only circumstantial evidence, and our own renderer leaves no unmarked holes.
-    wording = None if rendered else _WORDING.get(language.base)
-    return bool(wording and wording.search(text))
+    if rendered:
+        return False
+    wording = _WORDING.get(language.base)
+    lost_index = _LOST_INDEX.search(text) or (_CHEMISTRY.search(text) and _FORMULA.search(text))
+    return bool(lost_index or (wording and wording.search(text)))

@@ -25,6 +25,10 @@ _ITEM_LABEL = re.compile(
 )
 _BRACKETS = ("()", "（）", "《》", "「」", "『』", "〈〉", "【】", "«»")
 _INNER_STOP = re.compile(r"(?<![^\s(\"“])([^\s(\"“]+[.!?])[\"”']? ?[\"“]?(?=[A-ZÄÖÜА-Я][a-zäöüа-я ])")
+_MISSING_STOP = re.compile(
+    r"[a-z\d)] (?:The|In|On|At|By|It|He|She|They|This|These|There|His|Her|However|After|Although|Alongside|During"
+    r"|While|When|Since),? (?:[a-z]|\d{4}|[A-Z][a-z]+ \d{4},)"
+)
 _UNSPACED_INNER_STOP = re.compile(r"。.*\w|[！？…](?![”」》』）等])\w")
 _SEPARATORS = re.compile(r"[,;] |[，、；]")
 _FLATTENED_LIST = re.compile(r"(?:以下|如下|下列)[^：]{0,12}：.{30}|：[^：]+：")
@@ -83,6 +87,8 @@ def _is_unbalanced(text: str) -> bool:
 def _holds_several_sentences(text: str, language: Language) -> bool:
     if not language.spaced:
         return bool(_UNSPACED_INNER_STOP.search(text))
+    if (unstopped := _MISSING_STOP.search(text)) and not text.count('"', 0, unstopped.end()) % 2:
+        return True
     if not any(stop in text[:-3] for stop in ".!?"):
         return False
     for stop in _INNER_STOP.finditer(text):

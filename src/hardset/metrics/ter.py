@@ -1,14 +1,19 @@
 """TER (Snover et al., 2006), with sacrebleu's defaults."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
+from hardset.kernels import kernel_threads
 from hardset.languages import Language
-from hardset.metrics.base import Batch, Metric, Rows, ratio
+from hardset.metrics.base import Batch, Indices, Metric, Rows, ratio
 from hardset.metrics.pieces import Cut
 from hardset.metrics.ter_kernel import fewest_edits
 from hardset.metrics.tokenisers import sacrebleu_version, written_in_ideographs
 from hardset.metrics.tokens import Encoder
+
+THREAD_SHARE = 250
 
 
 class Ter(Metric):
@@ -30,7 +35,14 @@ class Ter(Metric):
         once = [self._tokenizer(text.rstrip()) for text in batch.flat_references]
         hypotheses, references = self._encode(batch.hypotheses, once)
         bounds = batch.reference_starts
-        edits = fewest_edits(hypotheses, references, bounds[:-1][batch.owners], bounds[1:][batch.owners])
+        first, stop = bounds[:-1][batch.owners], bounds[1:][batch.owners]
+
+        def search(start: int) -> Indices:
+            share = slice(start, start + THREAD_SHARE)
+            return fewest_edits(hypotheses.split(start)[1], references, first[share], stop[share])
+
+        with ThreadPoolExecutor(kernel_threads()) as threads:
+            edits = np.concatenate(list(threads.map(search, range(0, len(first), THREAD_SHARE))))
         mean_lengths = np.diff(references.starts[bounds]) / np.diff(bounds)
         return np.column_stack([edits, mean_lengths[batch.owners]])
 
