@@ -67,7 +67,7 @@ def iter_lines(path: Path, encoding: str = "utf-8", on_read: OnRead | None = Non
                     raise HardsetError(f"{path}, line {number}: not {encoding} text. {remedy}")
                 if number == 1:
                     line = line.removeprefix("\ufeff")
-                    if not line.endswith("\n") and "\r" in line.rstrip():
+                    if line.rstrip().count("\r") > (3 if line.endswith("\n") else 0):
                         raise HardsetError(f"{path}: lines end in a bare CR. Save it with LF or CRLF endings.")
                 yield line.rstrip("\r\n")
         except LookupError:

@@ -36,13 +36,13 @@ class Bitext:
         odd, first_odd, number = 0, 0, 0
         for number, line in enumerate(iter_lines(self.files[0], self.encoding), 1):
             cells = line.split("\t")
-            if len(cells) == self.columns:
+            if len(cells) == self.columns and cells[0].strip() and cells[1].strip():
                 yield cells[0], cells[1]
                 continue
             if line.strip():
                 odd, first_odd = odd + 1, first_odd or number
             yield "", ""
-        problem = f"{self}, line {first_odd}: not {self.columns} columns ({odd} such lines)"
+        problem = f"{self}, line {first_odd}: not {self.columns} columns with a source and a target ({odd} such lines)"
         if odd > max(1, MAX_ODD_SHARE * number):
             raise HardsetError(f"{problem}. Write source TAB target on every line.")
         if odd:
