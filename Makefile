@@ -3,13 +3,14 @@ BIN := .venv/bin
 # uv does not read pip's settings, so a local wheel folder is passed on.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	$(foreach links,$(PIP_FIND_LINKS),--find-links $(links))
-BENCHMARKS ?= metrics command scale calibration entropy grammar
+BENCHMARKS ?= metrics command scale calibration entropy grammar comet decoding
 
-.PHONY: help setup suite test lint bench
+.PHONY: help setup suite demo test lint bench
 
 help:
 	@echo "make setup   install hardset as .venv/bin/hardset"
 	@echo "make suite   build a suite; takes PAIR, CORPUS, PARALLEL, SIZE, SEED, RECIPE and ARGS"
+	@echo "make demo    build a suite, translate it with three small models, and compare them"
 	@echo "make test    run the tests"
 	@echo "make lint    run ruff, mypy and import-linter"
 	@echo "make bench   measure the figures in docs/; takes BENCHMARKS"
@@ -28,6 +29,9 @@ setup: .venv/with-sample
 suite: setup
 	@$(BIN)/hardset build $(RECIPE) $(addprefix --pair ,$(PAIR)) $(addprefix --corpus ,$(CORPUS)) \
 		$(addprefix --parallel ,$(PARALLEL)) $(addprefix --size ,$(SIZE)) $(addprefix --seed ,$(SEED)) $(ARGS)
+
+demo: .venv/with-sample .venv/with-neural
+	@PATH="$(abspath $(BIN)):$$PATH" bash examples/demo.sh
 
 test: .venv/with-dev
 	$(BIN)/pytest $(ARGS)

@@ -87,7 +87,7 @@ def significant_pairs(trials: int) -> float:
     return float(np.mean(found))
 
 
-def main(trials: int = 3000) -> None:
+def main(trials: int = 2000) -> None:
     print(f"{trials} trials each, so a standard error of {100 * (0.05 * 0.95 / trials) ** 0.5:.1f} points")
 
     def show(label: str, measure: Callable[[str], float]) -> None:

@@ -36,10 +36,10 @@ def wmt23(pair: str) -> Wmt:
     return Wmt(folder, list(iter_lines(folder / "source.txt")), list(iter_lines(folder / "refA.txt")), systems)
 
 
-def batch_of(hypotheses: list[list[str]], references: list[list[str]]) -> Batch:
+def batch_of(hypotheses: list[list[str]], references: list[list[str]], sources: list[str] | None = None) -> Batch:
     """Each source's hypotheses and references, as a metric takes them."""
     flat = [text for texts in hypotheses for text in texts]
-    return Batch([""] * len(references), references, flat, np.cumsum([0, *map(len, hypotheses)]))
+    return Batch(sources or [""] * len(references), references, flat, np.cumsum([0, *map(len, hypotheses)]))
 
 
 def cpu_timed(function: Callable[[], Result]) -> tuple[float, Result]:

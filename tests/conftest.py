@@ -13,6 +13,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def unavailable(reason):
+    """Skip the test; in CI, where everything must run, fail it."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Results are cached apart from the user's; only the models are shared."""
@@ -26,7 +31,7 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def data():
     if not data_folder().is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"real data is absent from {data_folder()}")
+        unavailable(f"real data is absent from {data_folder()}")
     return data_folder()
 
 

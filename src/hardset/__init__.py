@@ -14,13 +14,15 @@ _HOMES = {
     "Suite": "suite.storage",
     "BuildOptions": "workflows.build",
     "build": "workflows.build",
-    "EvaluateOptions": "workflows.evaluate",
+    "EvaluateOptions": "workflows.evaluate_options",
     "evaluate": "workflows.evaluate",
     "extract": "workflows.extract",
     "make_lexicon": "workflows.lexicon",
     "diff": "workflows.suites",
     "load_suite": "workflows.suites",
     "verify": "workflows.suites",
+    "TranslateOptions": "workflows.translate",
+    "translate": "workflows.translate",
 }
 __all__ = list(_HOMES)
 
@@ -33,13 +35,15 @@ if TYPE_CHECKING:
     from hardset.suite.storage import Suite as Suite
     from hardset.workflows.build import BuildOptions as BuildOptions
     from hardset.workflows.build import build as build
-    from hardset.workflows.evaluate import EvaluateOptions as EvaluateOptions
     from hardset.workflows.evaluate import evaluate as evaluate
+    from hardset.workflows.evaluate_options import EvaluateOptions as EvaluateOptions
     from hardset.workflows.extract import extract as extract
     from hardset.workflows.lexicon import make_lexicon as make_lexicon
     from hardset.workflows.suites import diff as diff
     from hardset.workflows.suites import load_suite as load_suite
     from hardset.workflows.suites import verify as verify
+    from hardset.workflows.translate import TranslateOptions as TranslateOptions
+    from hardset.workflows.translate import translate as translate
 
 
 def __getattr__(name: str) -> object:

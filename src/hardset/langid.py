@@ -68,14 +68,17 @@ def in_language(language: Language, text: str) -> bool:
     return evidence >= sum(token in foreign for token in tokens)
 
 
+def sample_of(texts: Sequence[str]) -> str:
+    return " ".join(text[:500] for text in texts[:: max(1, len(texts) // 200)])
+
+
 def likeliest_language(texts: Sequence[str]) -> Language | None:
     """The language of a whole file among those in the table, or None where nothing speaks for one."""
-    sample = " ".join(text[:500] for text in texts[:: max(1, len(texts) // 200)])
-    scripts = dict.fromkeys(language.script for language in LANGUAGES.values())
+    sample = sample_of(texts)
     fitting = [language for language in LANGUAGES.values() if in_script(language, sample, share=0.5)]
     if not fitting or not _LETTERS.search(sample):
         return None
-    script = next(script for script in scripts if any(language.script == script for language in fitting))
+    script = fitting[0].script
     candidates = [language for language in fitting if language.script == script]
     if script not in NEIGHBOURS:
         return candidates[0]

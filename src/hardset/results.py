@@ -104,6 +104,13 @@ class Planning(NamedTuple):
     samples_needed: int | None
 
 
+class Flag(NamedTuple):
+    system: str
+    category: str
+    flag: str
+    rate: float
+
+
 class Segment(NamedTuple):
     system: str
     metric: str
@@ -124,6 +131,7 @@ class Evaluation:
     rankings: list[Ranking] = field(default_factory=list)
     stability: list[Stability] = field(default_factory=list)
     planning: list[Planning] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     segments: list[Segment] = field(default_factory=list)
 
 

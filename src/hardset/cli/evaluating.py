@@ -27,8 +27,10 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option(
     "--metrics",
     help="Any of bleu, chrf, chrf++, ter, each also as sentence-NAME; meteor, meteor-wordnet, rouge-1, rouge-2, "
-    "rouge-l, inner.  [default: bleu,chrf]",
+    "rouge-l, inner; comet, comet-20, cometkiwi, comet-qe, xcomet, bertscore, bleurt, labse, xnli, each also as "
+    "NAME=MODEL.  [default: bleu,chrf]",
 )
+@click.option("--precision", type=click.Choice(["fp32", "bf16", "fp16"]), default="fp32", help="Of neural metrics.")
 @click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
 @click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
 @click.option("--by-difficulty", is_flag=True, help="Slice the test set by the four dimensions.")
@@ -62,7 +64,8 @@ def evaluate(testset: str, systems: tuple[str, ...], no_cache: bool, **arguments
       hardset evaluate source.txt --scores comet=comet.tsv --documents docs.tsv -o results
     """
     from hardset.report.terminal import print_evaluation
-    from hardset.workflows.evaluate import EvaluateOptions, evaluate
+    from hardset.workflows.evaluate import evaluate
+    from hardset.workflows.evaluate_options import EvaluateOptions
 
     main = {name: arguments.pop(name) for name in ("pair", "references", "metrics", "scores", "output")}
     print_evaluation(evaluate(testset, systems, **main, options=EvaluateOptions(cache=not no_cache, **arguments)))

@@ -7,7 +7,7 @@ import sys
 import click
 
 from hardset import __version__
-from hardset.cli import evaluating, mining, suites
+from hardset.cli import evaluating, mining, suites, translating
 from hardset.errors import HardsetError
 
 
@@ -23,8 +23,10 @@ def hardset() -> None:
     """
 
 
-for command in (mining.extract, mining.lexicon, mining.build, suites.verify, suites.diff, evaluating.evaluate):
-    hardset.add_command(command)
+for module in (mining, suites, translating, evaluating):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            hardset.add_command(command)
 
 
 def main() -> None:

@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from hardset.errors import HardsetError
+from hardset.exchange.runs import GREEDY, SAMPLES, read_about
 from hardset.exchange.testsets import Sources, is_jsonl
 from hardset.files import iter_records, read_aligned, uncompressed_name
-
-RUN_SAMPLES = "samples.jsonl"
-GREEDY = "greedy"
 
 
 @dataclass
@@ -17,23 +15,20 @@ class Outputs:
     samples: list[list[str | None]]
     """For each source. None is a missing sample, and "" an empty translation."""
     greedy: list[str | None]
-
-    @property
-    def n(self) -> int:
-        return max(map(len, self.samples))
+    flags: list[list[str]] | None = None
+    """For each source, the flags of all its samples, if the file has any to tell."""
+    pair: str | None = None
 
 
 def system_name(path: Path) -> str:
     if path.is_dir():
         return path.resolve().name
-    return path.resolve().parent.name if path.name == RUN_SAMPLES else uncompressed_name(path).stem
+    return path.resolve().parent.name if path.name == SAMPLES else uncompressed_name(path).stem
 
 
 def read_outputs(path: Path, sources: Sources, encoding: str) -> Outputs:
-    if path.is_dir():
-        if not (path / RUN_SAMPLES).is_file():
-            raise HardsetError(f"{path}: a folder without {RUN_SAMPLES} is no run. For its files, write {path}/*.")
-        return _read_jsonl(path / RUN_SAMPLES, sources, "utf-8")
+    if path.is_dir() or path.name == SAMPLES:
+        return _read_run(path if path.is_dir() else path.parent, sources)
     if is_jsonl(path):
         return _read_jsonl(path, sources, encoding)
     lines = read_aligned(path, len(sources), sources.name, encoding)
@@ -42,7 +37,22 @@ def read_outputs(path: Path, sources: Sources, encoding: str) -> Outputs:
     return Outputs([[line] for line in lines], [None] * len(sources))
 
 
-def _read_jsonl(path: Path, sources: Sources, encoding: str) -> Outputs:
+def _read_run(folder: Path, sources: Sources) -> Outputs:
+    if not (folder / SAMPLES).is_file():
+        raise HardsetError(f"{folder}: a folder without {SAMPLES} is no run. For its files, write {folder}/*.")
+    about = read_about(folder)
+    # A suite's ids are hashes of its sentences, but line numbers would join to any file.
+    if about and sources.ids[0] == "1" and about["settings"]["sources"] != sources.identity:
+        raise HardsetError(
+            f"{folder} is a run on other sources than {sources.name}. Name the test set that it translated."
+        )
+    outputs = _read_jsonl(folder / SAMPLES, sources, "utf-8", about["n"] if about else 0)
+    outputs.pair = about["settings"].get("pair") if about else None
+    return outputs
+
+
+def _read_jsonl(path: Path, sources: Sources, encoding: str, n: int = 0) -> Outputs:
+    flags: dict[int, list[str]] = {}
     found: list[dict[int | str, str | None]] = [{} for _ in sources.ids]
     records, positional, is_run = 0, False, False
     for records, (number, record) in enumerate(iter_records(path, encoding), 1):
@@ -61,14 +71,17 @@ def _read_jsonl(path: Path, sources: Sources, encoding: str) -> Outputs:
         if not found[place].keys().isdisjoint(texts):
             raise HardsetError(f"{where}: item {sources.ids[place]} already has this sample. Remove one of the two.")
         found[place] |= texts
+        if isinstance(record.get("flags"), list) and len(texts) == 1 and GREEDY not in texts:
+            flags.setdefault(place, []).extend(map(str, record["flags"]))
     if not records or (positional and records != len(sources)):
         raise HardsetError(
             f"{path} has {records} lines, but {sources.name} has {len(sources)}. Give one line for each source."
         )
     greedy = [texts.pop(GREEDY, None) for texts in found]
     # A run draws the same samples for every item, so one that is absent has failed.
-    numbers = sorted({number for texts in found for number in texts}) if is_run else None
-    return Outputs([[texts.get(number) for number in numbers or texts] or [None] for texts in found], greedy)
+    numbers = sorted({number for texts in found for number in texts}.union(range(n))) if is_run else None
+    samples = [[texts.get(number) for number in numbers or texts] or [None] for texts in found]
+    return Outputs(samples, greedy, [flags.get(place, []) for place in range(len(found))] if flags else None)
 
 
 def _texts(record: dict[str, Any], where: str, keyed: bool) -> dict[int | str, str | None]:

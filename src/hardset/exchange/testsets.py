@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.files import iter_lines, iter_records, read_aligned, uncompressed_name
+from hardset.identity import digest
 from hardset.tables import Table, read_table
 
 NO_TRANSLATION = "NO TRANSLATION AVAILABLE"
@@ -23,6 +24,10 @@ class Sources:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def identity(self) -> str:
+        return digest(self.ids, self.texts)
 
     @cached_property
     def _places(self) -> dict[str, int]:

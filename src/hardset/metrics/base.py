@@ -59,6 +59,8 @@ class Metric(ABC):
     needs_reference: bool = True
     diagnostic: bool = False
     """Shown, but names no winner."""
+    counts_cuts: bool = False
+    """Whether the last statistic is 1 for an input that was cut at a model's limit."""
 
     @abstractmethod
     def statistics(self, batch: Batch) -> Rows:

@@ -8,9 +8,9 @@ import regex
 
 from hardset.languages import Language
 from hardset.metrics.base import ExternalMetric
+from hardset.metrics.registry import INNER
 from hardset.metrics.tokenisers import bleu_tokeniser
 
-NAME = "inner"
 _PUNCTUATION = regex.compile(r"\p{P}+")
 
 
@@ -25,7 +25,7 @@ class Inner(ExternalMetric):
         elif (tokeniser := bleu_tokeniser(target)).signature != "13a":
             self._cut, cutter = tokeniser.tokenise, tokeniser.signature
         self._spaced = cutter == "spaces"
-        super().__init__(NAME, f"n:{n}|case:lc|punct:no|tok:{cutter}", diagnostic=True)
+        super().__init__(INNER, f"n:{n}|case:lc|punct:no|tok:{cutter}", diagnostic=True)
 
     def of_samples(self, samples: Sequence[str]) -> list[float]:
         """For each sample, the share of all the samples' words that its distinct words account for."""

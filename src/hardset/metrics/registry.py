@@ -1,14 +1,17 @@
 """Metrics by name. Each loads only when it is asked for."""
 
-from hardset.errors import HardsetError
+from hardset.errors import HardsetError, require_extra
 from hardset.languages import Language
 from hardset.metrics.base import Metric, SentenceLevel
 
 CORPUS_METRICS = ("bleu", "chrf", "chrf++", "ter")
+NEURAL = ("comet", "comet-20", "cometkiwi", "comet-qe", "xcomet", "bertscore", "bleurt", "labse", "xnli")
+INNER = "inner"
 NAMES = (
     *CORPUS_METRICS,
     *(f"sentence-{name}" for name in CORPUS_METRICS),
-    *("meteor", "meteor-wordnet", "rouge-1", "rouge-2", "rouge-l", "inner"),
+    *("meteor", "meteor-wordnet", "rouge-1", "rouge-2", "rouge-l", INNER),
+    *NEURAL,
 )
 DEFAULT = ("bleu", "chrf")
 
@@ -21,8 +24,16 @@ def canonical_name(written: str) -> str:
     raise HardsetError(f"Unknown metric '{written}'. Use {', '.join(NAMES)}, or load its scores with --scores.")
 
 
-def open_metric(name: str, target: Language) -> Metric:
-    """Any metric that scores a hypothesis against references, by its canonical name."""
+def open_metric(name: str, target: Language, model: str = "", precision: str = "fp32", cache: bool = True) -> Metric:
+    """Any metric but INNER, by its canonical name. The last three arguments are for neural metrics."""
+    if name in NEURAL:
+        require_extra("sentence_transformers" if name == "labse" else "transformers", "neural", f"The metric {name}")
+        from hardset.metrics.neural.base import Runtime
+        from hardset.metrics.neural.registry import open_neural_metric
+
+        return open_neural_metric(name, model, target, Runtime(precision, cache))
+    if model:
+        raise HardsetError(f"The metric {name} takes no model. Write only its name.")
     if name.startswith("sentence-"):
         return SentenceLevel(open_metric(name.removeprefix("sentence-"), target))
     if name == "bleu":

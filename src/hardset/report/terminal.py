@@ -55,6 +55,9 @@ def print_evaluation(evaluation: Evaluation) -> None:
     if evaluation.variation:
         console.print("\nSampling: the mean, and the standard deviation within a source", style="bold")
         console.print(_variation_table(evaluation))
+    if evaluation.flags:
+        console.print("\nFlagged outputs", style="bold")
+        console.print(_flag_table(evaluation))
     for note in evaluation.about["notes"]:
         console.print(f"Note: {printable(note)}")
 
@@ -87,6 +90,14 @@ def _variation_table(evaluation: Evaluation) -> Table:
     metrics = list(dict.fromkeys(row.metric for row in overall))
     systems = dict.fromkeys(row.system for row in overall)
     return _table(["system", *metrics], ([name, *(cells.get((name, one), "") for one in metrics)] for name in systems))
+
+
+def _flag_table(evaluation: Evaluation) -> Table:
+    categories = list(dict.fromkeys(row.category for row in evaluation.flags))
+    rates: dict[str, dict[str, str]] = {}
+    for row in evaluation.flags:
+        rates.setdefault(f"{row.system}: {row.flag}", {})[row.category] = f"{row.rate:.1%}"
+    return _table(["", *categories], ([name, *(row.get(one, "") for one in categories)] for name, row in rates.items()))
 
 
 def print_suite(manifest: dict[str, Any], items: Sequence[Item]) -> None:

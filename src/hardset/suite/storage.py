@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock
 
-from hardset.cache import cache_folder
+from hardset.cache import lock_for
 from hardset.errors import HardsetError
 from hardset.files import iter_records
 from hardset.identity import digest
@@ -64,7 +63,7 @@ def store_suite(
     hashes = {name: _sha256(data) for name, data in content.items()}
     identity = content_hash(about["pair"], hashes)
     family = root / about["name"]
-    with FileLock(cache_folder("locks") / digest(str((output or family).resolve()))):
+    with lock_for(output or family):
         versions = _versions(family)
         for path in [output] if output else versions.values():
             if (path / MANIFEST).is_file() and read_manifest(path)["content_hash"] == identity:

@@ -26,6 +26,7 @@ class Translations:
 
     samples: list[list[str]]
     greedy: list[str] | None
+    flags: list[list[str]] | None = None
 
 
 def _covered(what: str, complete: Mapping[str, Mask], sources: Sources, missing: Missing, notes: list[str]) -> Mask:
@@ -58,7 +59,7 @@ def settle_outputs(
             notes.append(f"{name} has a greedy output for only some items, so it is not ranked by them.")
         if len({len(row) for row, whole in zip(one.samples, complete[name], strict=True) if whole}) > 1:
             notes.append(f"{name} has more samples for some items than for others. Each item still weighs the same.")
-        settled[name] = Translations([[text or "" for text in row] for row in one.samples], greedy)
+        settled[name] = Translations([[text or "" for text in row] for row in one.samples], greedy, one.flags)
     return settled, common if missing == "intersect" else np.ones(len(sources), bool)
 
 

@@ -2,27 +2,27 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from hardset import __version__
 from hardset.errors import HardsetError
-from hardset.exchange.outputs import read_outputs, system_name
-from hardset.exchange.score_tables import UNNAMED, SegmentScores, read_scores
+from hardset.exchange.outputs import Outputs, read_outputs, system_name
 from hardset.files import uncompressed_name
-from hardset.identity import file_digest
-from hardset.languages import Language, Pair
-from hardset.metrics import registry
-from hardset.metrics.base import ExternalMetric, Metric
+from hardset.languages import Language, Pair, get_pair
+from hardset.metrics.base import Metric
+from hardset.metrics.registry import INNER
 from hardset.paths import StrPath, as_paths, optional_path
 from hardset.progress import log
 from hardset.results import Evaluation, write_results
 from hardset.stats.arrays import ALPHA
 from hardset.stats.inference import default_draws
-from hardset.workflows.coverage import Mask, Missing, Translations, near_copy_notes, settle_outputs, settle_scores
+from hardset.workflows.choosing import Metrics, choose_metrics, load_scores
+from hardset.workflows.coverage import Mask, Translations, near_copy_notes, settle_outputs
+from hardset.workflows.evaluate_options import EvaluateOptions
+from hardset.workflows.flagging import tabulate_flags
 from hardset.workflows.scoring import Scored, from_segment_scores, score_systems
 from hardset.workflows.testbed import Testbed, languages_of, load_testbed
 from hardset.workflows.understanding import common_n, tabulate_sampling, tabulate_variation
@@ -31,28 +31,6 @@ from hardset.workflows.verdict import judge, small_category_notes, tabulate
 NamedPaths = StrPath | Sequence[StrPath] | Mapping[str, StrPath]
 """Paths, strings like `name=path`, or a mapping from names to paths."""
 
-INNER = "inner"
-
-
-@dataclass(frozen=True)
-class EvaluateOptions:
-    by_difficulty: bool = False
-    lexicon: StrPath | None = None
-    spacy_model: StrPath | None = None
-    categories: StrPath | None = None
-    documents: StrPath | None = None
-    lower_is_better: Collection[str] = ()
-    """Names of loaded scores."""
-    missing: Missing = "error"
-    draws: int | None = None
-    """Raised to what Holm's correction needs, if it is less."""
-    seed: int = 1
-    detect: Mapping[str, float] = field(default_factory=dict)
-    """For each metric, the difference to plan for; by default, each pair's own."""
-    encoding: str = "utf-8"
-    cache: bool = True
-    overwrite: bool = False
-
 
 def evaluate(
     testset: StrPath,
@@ -60,7 +38,7 @@ def evaluate(
     *,
     pair: str | None = None,
     references: StrPath | Sequence[StrPath] = (),
-    metrics: str | Sequence[str | Metric] | None = None,
+    metrics: Metrics | None = None,
     scores: NamedPaths = (),
     output: StrPath | None = None,
     options: EvaluateOptions | None = None,
@@ -77,21 +55,18 @@ def evaluate(
     if not system_files and not score_files:
         raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
     notes: list[str] = []
-    translations, covered = settle_outputs(
-        {name: read_outputs(path, testbed.sources, options.encoding) for name, path in system_files.items()},
-        testbed.sources,
-        options.missing,
-        notes,
-    )
+    outputs = {name: read_outputs(path, testbed.sources, options.encoding) for name, path in system_files.items()}
+    _agree_on_pair(testbed, outputs)
+    translations, covered = settle_outputs(outputs, testbed.sources, options.missing, notes)
     languages = _languages(testbed, translations, as_paths(references))
-    loaded = _loaded_scores(score_files, list(translations), testbed, covered, options, notes)
-    asked = _asked_metrics(metrics, score_files, languages.target)
-    computed = _runnable(asked, testbed, bool(translations), metrics is not None or not loaded, notes)
+    loaded = load_scores(score_files, list(translations), testbed, covered, options, notes)
+    choice = choose_metrics(metrics, score_files, testbed, languages.target, bool(translations), options, notes)
+    computed = choice.metrics
     n = common_n(np.array([len(row) for row in one.samples]) for one in translations.values())
     if not computed and not loaded and n == 1:
         raise HardsetError(
             f"No metric can run on {testset}: it has no references, and no system has several samples. "
-            "Pass --reference FILE, or segment scores with --scores FILE."
+            "Pass --reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
         )
     names = [metric.name for metric in computed] + list(score_files) + [INNER] * (n > 1)
     for name in {*options.detect, *options.lower_is_better} - set(names):
@@ -102,7 +77,7 @@ def evaluate(
 
     scored = _computed_scores(computed, translations, testbed, covered, notes) + loaded
     inner = [_inner(translations, covered, languages.target, n)] if n > 1 else []
-    ranked = scored + (inner if INNER in asked or not scored else [])
+    ranked = scored + (inner if choice.shows_inner or not scored else [])
     if not all(len(one.sources) for one in ranked):
         raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
     system_count = len(ranked[0].systems)
@@ -122,6 +97,7 @@ def evaluate(
             tabulate_sampling(verdict, options.seed, options.detect.get(verdict.scored.metric.name), evaluation)
     for one in scored + inner:
         tabulate_variation(one, testbed.categories, evaluation)
+    tabulate_flags(translations, scored, testbed, languages, evaluation)
     notes += [*near_copy_notes(translations), *small_category_notes(evaluation, system_count)]
     if output:
         write_results(evaluation, Path(output), options.overwrite)
@@ -142,6 +118,15 @@ def _named(given: NamedPaths, default_name: Callable[[Path], str]) -> dict[str, 
     return named
 
 
+def _agree_on_pair(testbed: Testbed, outputs: Mapping[str, Outputs]) -> None:
+    """A run knows its pair."""
+    for name, one in outputs.items():
+        if one.pair:
+            testbed.pair = testbed.pair or get_pair(one.pair)
+            if str(testbed.pair) != one.pair:
+                raise HardsetError(f"{name} is a run for {one.pair}, not {testbed.pair}. Check --pair and the systems.")
+
+
 def _languages(testbed: Testbed, translations: Mapping[str, Translations], references: Sequence[Path]) -> Pair:
     texts = [text for row in testbed.references for text in row]
     named = ", ".join(map(str, references)) or "the references"
@@ -151,32 +136,6 @@ def _languages(testbed: Testbed, translations: Mapping[str, Translations], refer
     if guessed and texts:
         log.info("The target language looks like %s. Pass --pair if it is not.", languages.target.name)
     return languages
-
-
-def _asked_metrics(
-    metrics: str | Sequence[str | Metric] | None, loaded: Collection[str], target: Language
-) -> dict[str, Metric | None]:
-    """INNER has no entry of its own to build yet. Naming a loaded metric is allowed, and changes nothing."""
-    wanted = registry.DEFAULT if metrics is None else metrics.split(",") if isinstance(metrics, str) else metrics
-    asked: dict[str, Metric | None] = {}
-    for entry in wanted:
-        if isinstance(entry, Metric):
-            asked[entry.name] = entry
-        elif entry.strip().lower() not in {"", *map(str.lower, loaded)}:
-            name = registry.canonical_name(entry)
-            asked[name] = None if name == INNER else registry.open_metric(name, target)
-    return asked
-
-
-def _runnable(
-    asked: Mapping[str, Metric | None], testbed: Testbed, has_outputs: bool, say: bool, notes: list[str]
-) -> list[Metric]:
-    wanted = [metric for metric in asked.values() if metric]
-    runnable = [metric for metric in wanted if has_outputs and (any(testbed.references) or not metric.needs_reference)]
-    if say and (left_out := [metric.name for metric in wanted if metric not in runnable]):
-        notes.append(f"Not run for want of {'references' if has_outputs else 'outputs'}: {', '.join(left_out)}.")
-        log.info(notes[-1])
-    return runnable
 
 
 def _computed_scores(
@@ -197,38 +156,6 @@ def _computed_scores(
                 notes.append(f"{(~referenced).sum()} of {len(referenced)} items have no reference, and are not scored.")
             scored += score_systems(group, translations, testbed, sources)
     return scored
-
-
-def _loaded_scores(
-    files: Mapping[str, Path],
-    systems: list[str],
-    testbed: Testbed,
-    covered: Mask,
-    options: EvaluateOptions,
-    notes: list[str],
-) -> list[Scored]:
-    loaded = []
-    for name, path in files.items():
-        table = read_scores(path, testbed.sources, options.encoding)
-        systems = systems or [system or name for system in table]
-        scores = _of_systems(table, systems, path)
-        higher = name not in options.lower_is_better
-        sources = np.flatnonzero(covered & settle_scores(name, scores, higher, testbed.sources, options.missing, notes))
-        metric = ExternalMetric(name, f"loaded:{file_digest(path)[:12]}", higher)
-        kept = {system: [rows[place] for place in sources.tolist()] for system, rows in scores.items()}
-        loaded.append(from_segment_scores(metric, sources, kept))
-    return loaded
-
-
-def _of_systems(table: SegmentScores, systems: list[str], path: Path) -> SegmentScores:
-    if UNNAMED in table and len(systems) == 1:
-        return {systems[0]: table[UNNAMED]}
-    if absent := [system for system in systems if system not in table]:
-        raise HardsetError(
-            f"{path}: no scores for the system '{absent[0]}'; its `system` column has {', '.join(table) or 'nothing'}. "
-            "Add them, or give the system that name with NAME=FILE."
-        )
-    return {system: table[system] for system in systems}
 
 
 def _inner(translations: Mapping[str, Translations], covered: Mask, target: Language, n: int) -> Scored:

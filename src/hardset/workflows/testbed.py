@@ -11,7 +11,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.testsets import Sources, read_labels, read_sources, references_by_source
 from hardset.files import read_aligned
 from hardset.identity import digest
-from hardset.langid import in_script, likeliest_language
+from hardset.langid import in_script, likeliest_language, sample_of
 from hardset.languages import Language, Pair, get_pair
 from hardset.records import ALL, CONTROL, Item, category_members
 from hardset.stats.arrays import Indices
@@ -105,8 +105,11 @@ def languages_of(testbed: Testbed, translations: Sequence[str], named: str) -> t
             raise HardsetError(f"The language of {named} is not clear. Name it with --pair, such as --pair en-zh.")
         unknown = Language("und", "an unknown language")
         return Pair(source or unknown, target or unknown), True
-    target = testbed.pair.target
-    sample = " ".join(text[:500] for text in translations[:: max(1, len(translations) // 200)])
-    if not in_script(target, sample, share=0.2):
-        raise HardsetError(f"{named}: not written in {target.name}, the target of {testbed.pair}. Check --pair.")
+    if any(testbed.references):  # outputs in the wrong language are a result, not a mistake
+        require_language(testbed.pair.target, translations, named, f"the target of {testbed.pair}")
     return testbed.pair, False
+
+
+def require_language(language: Language, texts: Sequence[str], named: str, role: str) -> None:
+    if not in_script(language, sample_of(texts), share=0.2):
+        raise HardsetError(f"{named}: not written in {language.name}, {role}. Check --pair.")

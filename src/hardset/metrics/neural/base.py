@@ -1,0 +1,138 @@
+"""What neural metrics share: one score for each distinct input, kept on disk by content."""
+
+import sqlite3
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hardset.cache import cache_folder
+from hardset.errors import HardsetError
+from hardset.identity import code_digest, digest
+from hardset.metrics.base import Batch, Rows, SegmentMetric
+from hardset.models import Model
+from hardset.progress import progress_bar
+
+
+@dataclass(frozen=True)
+class Runtime:
+    precision: str = "fp32"
+    cache: bool = True
+    devices: tuple[str, ...] = ()
+    """Every GPU, or the CPU, if empty."""
+
+
+class Input(NamedTuple):
+    """A part that the metric does not read is empty, so that it cannot make two inputs differ."""
+
+    source: str
+    hypothesis: str
+    reference: str
+
+
+Scores = list[tuple[float, bool]]
+"""Each with whether the input was cut at the model's limit."""
+
+
+class NeuralMetric(SegmentMetric):
+    counts_cuts = True
+    needs_source = True
+    best_reference = False
+    """Whether the best of several references counts, and not their mean."""
+    inputs_a_call = 2048
+    """What a kill can lose."""
+
+    def __init__(self, name: str, model: Model, runtime: Runtime, settings: str = "") -> None:
+        self.name, self.model, self.runtime = name, model, runtime
+        self.signature = f"model:{model.name}|rev:{model.revision[:12]}|precision:{runtime.precision}{settings}"
+
+    @abstractmethod
+    def compute(self, inputs: Sequence[Input]) -> Scores:
+        """`inputs` are distinct, and those of one source are together."""
+
+    def segment_scores(self, batch: Batch) -> Rows:
+        return self.statistics(batch)[:, 0]
+
+    def statistics(self, batch: Batch) -> Rows:
+        inputs = [
+            [Input(source * self.needs_source, text, one) for one in (references if self.needs_reference else [""])]
+            for source, text, references in batch.segments()
+        ]
+        known = self._scores(list(dict.fromkeys(one for group in inputs for one in group)))
+        combine = max if self.best_reference else fmean
+        groups = ([known[one] for one in group] for group in inputs)
+        return np.array([(combine([s for s, _ in group]), 1, any(cut for _, cut in group)) for group in groups])
+
+    def _scores(self, inputs: list[Input]) -> dict[Input, tuple[float, bool]]:
+        scope = digest(code_digest("metrics/neural"), type(self).__name__, self.signature)
+        keys = {one: bytes.fromhex(digest(*one)[:32]) for one in inputs}
+        path = cache_folder("scores") / f"{scope[:32]}.sqlite"
+        try:
+            with closing(sqlite3.connect(path, timeout=600)) as store:
+                store.execute("CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, score REAL, cut INTEGER)")
+                rows = (
+                    store.execute("SELECT score, cut FROM scores WHERE key = ?", [key]).fetchone()
+                    for key in keys.values()
+                )
+                known = {one: row for one, row in zip(keys, rows, strict=True) if row} if self.runtime.cache else {}
+                missing = [one for one in inputs if one not in known]
+                with progress_bar(self.name, len(missing), " segments", show=bool(missing)) as bar:
+                    for start in range(0, len(missing), self.inputs_a_call):
+                        part = missing[start : start + self.inputs_a_call]
+                        found = dict(zip(part, self._finite(self.compute(part)), strict=True))
+                        with store:
+                            store.executemany(
+                                "REPLACE INTO scores VALUES (?, ?, ?)", ((keys[one], *found[one]) for one in part)
+                            )
+                        known |= found
+                        bar.update(len(part))
+        except sqlite3.Error as error:
+            raise HardsetError(
+                f"{path}: the score cache failed ({error}). Free some space, or delete that file."
+            ) from None
+        return known
+
+    def _finite(self, scores: Scores) -> Scores:
+        if not np.isfinite([score for score, _ in scores]).all():
+            raise HardsetError(f"{self.name} overflowed at {self.runtime.precision}. Use --precision fp32.")
+        return scores
+
+
+def token_ids(tokenizer: Any, texts: Sequence[str], limit: int) -> tuple[list[list[int]], list[bool]]:
+    """With special tokens, cut to `limit` as the tokeniser would; and which texts were cut."""
+    rows = tokenizer(list(texts), verbose=False)["input_ids"]
+    return [row if len(row) <= limit else row[: limit - 1] + row[-1:] for row in rows], [
+        len(row) > limit for row in rows
+    ]
+
+
+def load_pretrained(kind: str, model: Model, runtime: Runtime, **settings: Any) -> tuple[Any, Any]:
+    """A tokeniser, and a model of the transformers class `kind` with none of its weights made up."""
+    import transformers
+
+    from hardset.batching import DTYPES
+
+    transformers.logging.disable_progress_bar()
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # unused heads are expected
+    try:
+        loaded, report = getattr(transformers, kind).from_pretrained(
+            model.folder, dtype=DTYPES[runtime.precision], output_loading_info=True, **settings
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(model.folder)
+    except (OSError, ValueError) as error:
+        raise HardsetError(f"{model.name}: not a model that transformers can load ({error}). Name another.") from None
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+    if missing := sorted(key for key in report["missing_keys"] if kind != "AutoModel" or "pooler" not in key):
+        raise HardsetError(f"{model.name} has no weights for {missing[0]}. Name a model trained for this metric.")
+    return tokenizer, loaded
+
+
+def token_limit(tokenizer: Any, config: Any) -> int:
+    """RoBERTa's positions start at 2."""
+    return min(tokenizer.model_max_length, config.max_position_embeddings - 2 * ("roberta" in config.model_type))

@@ -1,0 +1,60 @@
+"""COMET and CometKiwi, from Unbabel's checkpoints."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import yaml
+
+from hardset.errors import HardsetError
+from hardset.metrics.neural.base import Input, NeuralMetric, Runtime, Scores
+from hardset.metrics.neural.unbabel import UnbabelComet
+from hardset.models import locate
+from hardset.progress import log
+
+if TYPE_CHECKING:
+    from hardset.metrics.neural.comet_network import CometScorer
+
+CHECKPOINT = Path("checkpoints/model.ckpt")
+_HUB_NAMES = {"xlm-roberta-base": "FacebookAI/xlm-roberta-base", "xlm-roberta-large": "FacebookAI/xlm-roberta-large"}
+
+
+class Comet(NeuralMetric):
+    def __init__(self, name: str, model_name: str, runtime: Runtime) -> None:
+        given = Path(model_name)
+        model = locate(str(given.resolve().parents[1]) if given.is_file() else model_name)
+        try:
+            self._described = yaml.load((model.folder / "hparams.yaml").read_bytes(), yaml.BaseLoader)
+            kind, encoder = self._described["class_identifier"], self._described["pretrained_model"]
+            (model.folder / CHECKPOINT).stat()
+        except (OSError, yaml.YAMLError, KeyError, TypeError):
+            raise HardsetError(
+                f"{model_name}: no COMET model. Name a folder with hparams.yaml and {CHECKPOINT}."
+            ) from None
+        # A checkpoint holds neither its encoder's shape nor its vocabulary.
+        self._encoder = locate(_HUB_NAMES.get(encoder, encoder), weights=False)
+        super().__init__(name, model, runtime, f"|vocab:{self._encoder.revision[:8]}")
+        if kind in ("unified_metric", "xcomet_metric"):
+            self.needs_reference = "ref" in self._described.get("input_segments", ["ref"])
+        else:
+            self.needs_reference = kind != "referenceless_regression_metric"
+
+    @cached_property
+    def _scorer(self) -> "CometScorer | UnbabelComet":
+        from hardset.metrics.neural.comet_checkpoint import read_checkpoint
+        from hardset.metrics.neural.comet_network import CometScorer
+
+        checkpoint = read_checkpoint(self.model.folder / CHECKPOINT, self._described)
+        if not (unknown := checkpoint.unsupported()):
+            return CometScorer(checkpoint, self._encoder.folder, self.runtime)
+        if checkpoint.foreign_objects or self.runtime.precision != "fp32":
+            raise HardsetError(
+                f"{self.model.name} has {unknown}, so only unbabel-comet can run it. That needs --precision fp32, and "
+                f"a checkpoint without pickled objects (found: {', '.join(checkpoint.foreign_objects) or 'none'})."
+            )
+        log.info("%s has %s, so unbabel-comet runs it, in an environment of its own.", self.model.name, unknown)
+        return UnbabelComet(self.model.folder / CHECKPOINT, self.needs_reference)
+
+    def compute(self, inputs: Sequence[Input]) -> Scores:
+        return self._scorer.score(inputs)

@@ -1,0 +1,66 @@
+"""Metrics that read two texts at once with a sequence classifier: entailment and BLEURT."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from hardset.errors import HardsetError
+from hardset.metrics.neural.base import Input, NeuralMetric, Scores, load_pretrained, token_limit
+
+
+class _PairMetric(NeuralMetric):
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any, Any]:
+        from hardset.batching import Replicas
+
+        tokenizer, model = load_pretrained("AutoModelForSequenceClassification", self.model, self.runtime)
+        return tokenizer, model.config, Replicas(model, self.runtime.devices)
+
+    def _logits(self, firsts: list[str], seconds: list[str]) -> tuple[Any, list[bool]]:
+        import torch
+
+        from hardset.batching import padded
+
+        tokenizer, config, replicas = self._loaded
+        limit = token_limit(tokenizer, config)
+        cuts = [len(row) > limit for row in tokenizer(firsts, seconds, verbose=False)["input_ids"]]
+        encoded = tokenizer(firsts, seconds, truncation=True, max_length=limit)
+
+        def run(model: Any, device: str, places: Sequence[int]) -> Any:
+            fill = {"input_ids": tokenizer.pad_token_id}
+            columns = {
+                name: padded([rows[at] for at in places], fill.get(name, 0), device)[0]
+                for name, rows in encoded.items()
+            }
+            return model(**columns).logits.float().cpu()
+
+        return torch.stack(replicas.map(run, range(len(firsts)), list(map(len, encoded["input_ids"])))), cuts
+
+
+class Entailment(_PairMetric):
+    """The mean of two probabilities: that the source entails the translation, and the reverse."""
+
+    needs_reference = False
+    diagnostic = True
+
+    def compute(self, inputs: Sequence[Input]) -> Scores:
+        labels = {label.lower(): column for column, label in self._loaded[1].id2label.items()}
+        if "entailment" not in labels:
+            raise HardsetError(f"{self.model.name} has no label 'entailment'. Name an XNLI model.")
+        sources, texts = [one.source for one in inputs], [one.hypothesis for one in inputs]
+        logits, cuts = self._logits(sources + texts, texts + sources)
+        both_ways = logits.softmax(dim=1)[:, labels["entailment"]].reshape(2, -1).mean(dim=0)
+        return list(zip(both_ways.tolist(), cuts[: len(inputs)], strict=True))
+
+
+class Bleurt(_PairMetric):
+    """BLEURT (Sellam et al., 2020), from a checkpoint converted for transformers."""
+
+    needs_source = False
+    best_reference = True
+
+    def compute(self, inputs: Sequence[Input]) -> Scores:
+        if self._loaded[1].num_labels != 1:
+            raise HardsetError(f"{self.model.name} is a classifier, not a regression model. Name a BLEURT model.")
+        logits, cuts = self._logits([one.reference for one in inputs], [one.hypothesis for one in inputs])
+        return list(zip(logits[:, 0].tolist(), cuts, strict=True))

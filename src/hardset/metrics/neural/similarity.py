@@ -1,0 +1,39 @@
+"""The cosine between a source and its translation under a sentence-transformers model, such as LaBSE."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from hardset.metrics.neural.base import Input, NeuralMetric, Scores
+
+
+class Similarity(NeuralMetric):
+    needs_reference = False
+    diagnostic = True
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        import sentence_transformers
+        import transformers
+
+        from hardset.batching import DTYPES, Replicas
+
+        transformers.logging.disable_progress_bar()
+        model = sentence_transformers.SentenceTransformer(str(self.model.folder), device="cpu")
+        return model, Replicas(model.to(DTYPES[self.runtime.precision]), self.runtime.devices)
+
+    def compute(self, inputs: Sequence[Input]) -> Scores:
+        first, replicas = self._loaded
+        texts = list(dict.fromkeys(text for one in inputs for text in (one.source, one.hypothesis)))
+        lengths = dict(zip(texts, map(len, first.tokenizer(texts, verbose=False)["input_ids"]), strict=True))
+
+        def run(model: Any, device: str, batch: Sequence[str]) -> Any:
+            return model.encode(
+                list(batch), batch_size=len(batch), device=device, normalize_embeddings=True, show_progress_bar=False
+            )
+
+        vectors = dict(zip(texts, replicas.map(run, texts, list(lengths.values())), strict=True))
+        return [
+            (float(vectors[source] @ vectors[text]), max(lengths[source], lengths[text]) > first.max_seq_length)
+            for source, text, _ in inputs
+        ]

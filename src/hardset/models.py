@@ -1,0 +1,60 @@
+"""Pretrained models, from a folder or from the Hugging Face hub."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hardset.cache import cache_folder
+from hardset.errors import HardsetError
+from hardset.identity import digest, file_digest
+from hardset.outputs import replacing
+
+_SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja", "*.yaml"]
+_WEIGHTS = ["*.safetensors", "*.ckpt"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "original/*", "consolidated*"]
+
+
+class Model(NamedTuple):
+    name: str
+    folder: Path
+    revision: str
+    """The hub's commit, or a hash of the folder's files."""
+
+
+def locate(name: str, revision: str | None = None, weights: bool = True) -> Model:
+    """Downloads what is missing, so that a model that cannot be had fails before any work."""
+    if Path(name).is_dir():
+        folder = Path(name).resolve()
+        patterns = [*_SETTINGS, *([*_WEIGHTS, "*.bin"] if weights else [])]
+        files = sorted(path for pattern in patterns for path in folder.rglob(pattern))
+        return Model(folder.name, folder, digest(list(map(_remembered_digest, files)))[:40])
+    folder = _download(name, revision, _SETTINGS + _WEIGHTS * weights)
+    if weights and not any(any(folder.rglob(pattern)) for pattern in _WEIGHTS):
+        folder = _download(name, folder.name, ["*.bin"])
+    return Model(name, folder, folder.name)
+
+
+def _download(name: str, revision: str | None, patterns: list[str]) -> Path:
+    import huggingface_hub
+
+    try:
+        folder = huggingface_hub.snapshot_download(
+            name, revision=revision, allow_patterns=patterns, ignore_patterns=_OTHER_RUNTIMES
+        )
+    except Exception as error:  # the hub's client raises its HTTP library's errors too
+        reason = " ".join(str(error).split())[:160]
+        raise HardsetError(
+            f"The model {name} is no folder, and could not be fetched ({reason}). If it is gated, accept its terms at "
+            f"https://huggingface.co/{name} and run `hf auth login`. Or download it elsewhere and name its folder."
+        ) from None
+    return Path(folder)
+
+
+def _remembered_digest(path: Path) -> str:
+    """Weights are gigabytes, so a file is hashed again only when the file system says that it changed."""
+    status = path.stat()
+    key = digest(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    memo = cache_folder("digests") / key
+    if not memo.exists():
+        with replacing(memo) as draft:
+            draft.write_text(file_digest(path))
+    return memo.read_text()

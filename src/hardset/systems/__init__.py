@@ -1,0 +1,1 @@
+"""Translation systems: prompts, three back ends, and output cleaning."""

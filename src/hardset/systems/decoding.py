@@ -1,0 +1,95 @@
+"""Sampling from a transformers model.
+
+Unlike `generate`, a source is read once for all its samples, a finished sample leaves the batch, each sample
+has a seed of its own, and nothing in the model's generation config applies.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from transformers import TopKLogitsWarper, TopPLogitsWarper
+
+from hardset.batching import padded
+from hardset.systems.base import Sampling
+
+
+class Row(NamedTuple):
+    prompt: tuple[int, ...]
+    seed: int
+    temperature: float
+    max_tokens: int
+
+
+class Vocabulary(NamedTuple):
+    pad: int
+    ends: Collection[int]
+    banned: list[int]
+    decoder_prefix: list[int]
+    """Empty for a causal model."""
+
+
+def _choose(logits: Any, temperatures: Any, uniforms: Any, sampling: Sampling) -> Any:
+    scores = logits.float() / torch.where(temperatures > 0, temperatures, 1)[:, None]
+    if sampling.top_k:
+        scores = TopKLogitsWarper(sampling.top_k)(None, scores)
+    if sampling.top_p < 1:
+        scores = TopPLogitsWarper(sampling.top_p)(None, scores)
+    cumulative = scores.softmax(dim=1).cumsum(dim=1)
+    drawn = torch.searchsorted(cumulative, uniforms[:, None] * cumulative[:, -1:])[:, 0]
+    return torch.where(temperatures > 0, drawn, scores.argmax(dim=1))
+
+
+def decode(
+    model: Any, rows: Sequence[Row], vocabulary: Vocabulary, sampling: Sampling, stops: Callable[[list[int]], bool]
+) -> list[tuple[list[int], bool]]:
+    """Each row's new tokens, and whether its limit cut it off. Call it in inference mode."""
+    device, prompts = model.device, list(dict.fromkeys(row.prompt for row in rows))
+    ids, mask = padded(prompts, vocabulary.pad, device, left=not vocabulary.decoder_prefix)
+    if vocabulary.decoder_prefix:
+        states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
+        prefix = torch.tensor([vocabulary.decoder_prefix] * len(prompts), device=device)
+        output = model(encoder_outputs=(states,), attention_mask=mask, decoder_input_ids=prefix, use_cache=True)
+    else:
+        positions = (mask.cumsum(dim=1) - 1).clamp(min=0)
+        output = model(input_ids=ids, attention_mask=mask, position_ids=positions, use_cache=True, logits_to_keep=1)
+
+    # transformers 5 renames this argument midway.
+    cache_name = "cache" if "cache" in output else "past_key_values"
+    generators = [np.random.default_rng(row.seed) for row in rows]
+    tokens: list[list[int]] = [[] for _ in rows]
+    truncated = [False] * len(rows)
+    # For each row that is still running: its number, and its place in the model's last output.
+    alive, places = list(range(len(rows))), [prompts.index(row.prompt) for row in rows]
+    while True:
+        logits = output.logits[places, -1]
+        logits[:, vocabulary.banned] = -torch.inf
+        temperatures = torch.tensor([rows[row].temperature for row in alive], device=device)
+        uniforms = torch.tensor([1 - generators[row].random() for row in alive], device=device)
+        going = []
+        for row, place, token in zip(
+            alive, places, _choose(logits, temperatures, uniforms, sampling).tolist(), strict=True
+        ):
+            if token in vocabulary.ends:
+                continue
+            tokens[row].append(token)
+            if not stops(tokens[row]):
+                truncated[row] = len(tokens[row]) >= rows[row].max_tokens
+                going += [] if truncated[row] else [(row, place)]
+        if not going:
+            return list(zip(tokens, truncated, strict=True))
+
+        alive, kept = [row for row, _ in going], [place for _, place in going]
+        cache, places = output[cache_name], list(range(len(alive)))
+        if kept != list(range(len(mask))):
+            cache.reorder_cache(torch.tensor(kept, device=device))
+            mask = mask[kept]
+            states = states[kept] if vocabulary.decoder_prefix else None
+        last = torch.tensor([tokens[row][-1:] for row in alive], device=device)
+        if vocabulary.decoder_prefix:
+            inputs = {"encoder_outputs": (states,), "decoder_input_ids": last}
+        else:
+            inputs = {"input_ids": last, "position_ids": mask.sum(dim=1, keepdim=True)}
+            mask = torch.cat([mask, torch.ones_like(last)], dim=1)
+        output = model(**inputs, attention_mask=mask, **{cache_name: cache}, use_cache=True)

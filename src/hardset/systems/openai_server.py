@@ -1,0 +1,187 @@
+"""Any server that speaks OpenAI's chat or completions protocol."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+from threading import Event
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from hardset.errors import HardsetError
+from hardset.progress import log
+from hardset.systems.base import Generation, Mode, Request, Sampling
+from hardset.systems.prompts import Prompt
+
+RETRIES = 6
+"""For dropped connections, 429 and 5xx. The client backs off, and honours Retry-After."""
+EMPTY_ANSWERS = 3
+FAILURES_IN_A_ROW = 8
+TIMEOUT_SECONDS = 600
+_NEUTRAL: dict[str, Any] = {
+    "top_p": 1.0,
+    "top_k": -1,
+    "min_p": 0.0,
+    "presence_penalty": 0.0,
+    "frequency_penalty": 0.0,
+    "repetition_penalty": 1.0,
+    "repeat_penalty": 1.0,
+    "chat_template_kwargs": {"enable_thinking": False},
+}
+"""Sent so that a server's or model's own defaults cannot apply. One that a server refuses by name is left out."""
+
+
+def _reason(error: Exception | str) -> str:
+    """Servers put their explanation in different fields, and the client's message shows only OpenAI's."""
+    body = getattr(error, "body", None)
+    return " ".join(f"{error} {'' if not body or (isinstance(body, dict) and 'message' in body) else body}".split())
+
+
+def public_url(url: str) -> str:
+    """Without the parts that can hold a secret."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class OpenAIServer:
+    revision = ""
+
+    def __init__(self, model: str, url: str | None, mode: Mode | None, concurrency: int, key_variable: str) -> None:
+        if not url or not re.match(r"https?://[^/]", url):
+            raise HardsetError(
+                "The openai back end needs the server's address. Pass --url, like http://localhost:8000/v1."
+            )
+        self.mode: Mode = mode or "chat"
+        self.failures: list[str] = []
+        self._model, self._url, self._concurrency, self._key_variable = (
+            model,
+            public_url(url),
+            concurrency,
+            key_variable,
+        )
+        self._key = os.environ.get(key_variable, "").strip()
+        self._client = openai.OpenAI(
+            base_url=url, api_key=self._key or "none", max_retries=RETRIES, timeout=TIMEOUT_SECONDS
+        )
+        self._refused: set[str] = set()
+        self._most_choices = 128
+        self._failures_in_a_row = 0
+        self._stopping = Event()
+
+    def default_template(self) -> None:
+        return None
+
+    def generate(self, requests: Sequence[Request], prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+        # Each answer is handed over at once, so that a kill loses nothing that was paid for.
+        answers: SimpleQueue[list[Generation] | Exception | None] = SimpleQueue()
+
+        def work(request: Request) -> None:
+            try:
+                for generations in self._complete(request, prompt, sampling):
+                    answers.put(generations)
+            except Exception as error:  # raised again in the caller's thread
+                self._stopping.set()
+                answers.put(error)
+            finally:
+                answers.put(None)
+
+        self._stopping.clear()
+        threads, fatal = ThreadPoolExecutor(self._concurrency), None
+        try:
+            for request in requests:
+                threads.submit(work, request)
+            for _ in requests:
+                while (answer := answers.get()) is not None:
+                    if isinstance(answer, Exception):
+                        fatal = fatal or answer
+                    else:
+                        yield answer
+        finally:
+            self._stopping.set()
+            threads.shutdown(wait=False, cancel_futures=True)
+        if fatal:
+            raise fatal
+
+    def _complete(self, request: Request, prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+        """Ask until every sample has come. Each time the seed is that of the first sample still missing."""
+        missing, empty_answers = list(range(request.first, request.first + request.count)), 0
+        while missing and not self._stopping.is_set():
+            run = [sample for offset, sample in enumerate(missing) if sample == missing[0] + offset]
+            part = request.part(run[0], min(len(run), self._most_choices))
+            body = self._body(part, prompt, sampling)
+            try:
+                path = "/chat/completions" if self.mode == "chat" else "/completions"
+                answer = self._client.post(path, cast_to=object, body=body)
+            except (openai.APIError, ValueError) as error:
+                if self._adapt(error, body):
+                    continue
+                return self._fail(error)
+            generations = self._generations(answer, part)
+            if generations:
+                self._failures_in_a_row = 0
+                yield generations
+                missing = sorted(set(missing) - {one.sample for one in generations})
+            elif (empty_answers := empty_answers + 1) == EMPTY_ANSWERS:
+                return self._fail("the server's answers have no content")
+
+    def _body(self, request: Request, prompt: Prompt, sampling: Sampling) -> dict[str, Any]:
+        body = _NEUTRAL | {
+            "model": self._model,
+            "n": request.count,
+            "seed": request.seed + request.first,
+            "temperature": request.temperature(sampling),
+            "top_p": sampling.top_p,
+            "top_k": sampling.top_k or -1,
+            "chat_template_kwargs": {"enable_thinking": sampling.thinking},
+            "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens": request.max_tokens,
+        }
+        if self.mode == "chat":
+            body["messages"] = prompt.messages(request.source)
+        else:
+            body |= {"prompt": prompt.text(request.source), "stop": list(prompt.stop)}
+            del body["chat_template_kwargs"]
+        return {name: value for name, value in body.items() if name not in self._refused}
+
+    def _generations(self, answer: Any, request: Request) -> list[Generation]:
+        choices = answer.get("choices") if isinstance(answer, dict) else None
+        found = []
+        for sample, choice in enumerate((choices or [])[: request.count], request.first):
+            raw = (choice.get("message") or {}).get("content") if self.mode == "chat" else choice.get("text")
+            truncated = choice.get("finish_reason") == "length"
+            if isinstance(raw, str) or (raw is None and truncated):
+                found.append(Generation(request, sample, raw, truncated))
+        return found
+
+    def _adapt(self, error: Exception, body: dict[str, Any]) -> bool:
+        """Learn from a refusal what this server accepts. False if there is nothing to learn."""
+        if not isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+            return False
+        reason = _reason(error)
+        named = set(re.findall(r"\w+", reason)) & body.keys()
+        optional = {name for name in named if name == "seed" or body[name] == _NEUTRAL.get(name, ())}
+        if "max_tokens" in named and "max_completion_tokens" in reason:
+            optional.add("max_tokens")
+        if optional - self._refused:
+            log.info("The server refuses %s; going on without.", ", ".join(sorted(optional - self._refused)))
+        self._refused |= optional
+        # A sentence that is too long is refused whatever n is, and says nothing about the server's cap.
+        if not optional and body["n"] > 1 and not re.search("context|too long", reason):
+            self._most_choices = min(self._most_choices, body["n"] // 2)
+            return True
+        return bool(optional)
+
+    def _fail(self, error: Exception | str) -> None:
+        reason = _reason(error)
+        reason = (reason.replace(self._key, "***") if self._key else reason)[:300]
+        self.failures.append(reason)
+        self._failures_in_a_row += 1
+        if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
+            raise HardsetError(f"{self._url} refuses the key ({reason}). Put a valid one in {self._key_variable}.")
+        if isinstance(error, openai.NotFoundError) or self._failures_in_a_row >= FAILURES_IN_A_ROW:
+            raise HardsetError(
+                f"{self._url} keeps failing ({reason}). Check the server, --model, and that --url ends in /v1. "
+                "Finished samples are kept; the same command goes on from them."
+            )

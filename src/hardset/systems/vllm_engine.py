@@ -1,0 +1,68 @@
+"""vLLM, in this process: a source's samples share one prefill, and all sources share the cached prompt."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from hardset.errors import HardsetError
+from hardset.systems.base import Generation, Mode, Request, Sampling
+from hardset.systems.local_models import LocalModel
+from hardset.systems.prompts import Prompt
+
+REQUESTS_A_CALL = 256
+"""Enough to fill a GPU; what a kill can lose."""
+_DTYPES = {"auto": "auto", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
+
+
+class VllmEngine(LocalModel):
+    def __init__(
+        self, name: str, revision: str | None, mode: Mode | None, precision: str, tensor_parallel: int
+    ) -> None:
+        super().__init__(name, revision, mode)
+        if self.mode == "seq2seq":
+            raise HardsetError(
+                f"{name} is an encoder-decoder model, which vLLM does not run. Use --backend transformers."
+            )
+        self._precision, self._tensor_parallel = precision, tensor_parallel
+
+    @cached_property
+    def _engine(self) -> Any:
+        import vllm
+
+        return vllm.LLM(
+            str(self.files.folder),
+            dtype=_DTYPES[self._precision],
+            tensor_parallel_size=self._tensor_parallel,
+            enable_prefix_caching=True,
+            generation_config="vllm",  # not the model's own sampling defaults
+            max_model_len=-1,  # as long as fits the GPU
+        )
+
+    def generate(self, requests: Sequence[Request], prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+        import vllm
+
+        for start in range(0, len(requests), REQUESTS_A_CALL):
+            batch = requests[start : start + REQUESTS_A_CALL]
+            prompts = [{"prompt_token_ids": self.prompt_ids(prompt, request.source, sampling)} for request in batch]
+            settings = [
+                vllm.SamplingParams(
+                    n=request.count,
+                    seed=request.seed + request.first,  # vLLM adds each sample's index
+                    temperature=request.temperature(sampling),
+                    top_p=sampling.top_p,
+                    top_k=sampling.top_k,
+                    min_p=0.0,
+                    presence_penalty=0.0,
+                    frequency_penalty=0.0,
+                    repetition_penalty=1.0,
+                    max_tokens=request.max_tokens,
+                    stop=list(prompt.stop) if self.mode == "completion" else None,
+                )
+                for request in batch
+            ]
+            yield [
+                Generation(request, request.first + output.index, output.text, output.finish_reason == "length")
+                for request, answer in zip(batch, self._engine.generate(prompts, settings, use_tqdm=False), strict=True)
+                for output in answer.outputs
+                if output.finish_reason in ("stop", "length")
+            ]

@@ -1,0 +1,172 @@
+"""`hardset translate`: sample translations of a test set into a run."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from hardset import __version__
+from hardset.errors import HardsetError, require_extra
+from hardset.exchange.runs import GREEDY, open_run
+from hardset.exchange.testsets import Sources
+from hardset.files import iter_lines
+from hardset.identity import lot
+from hardset.languages import Pair
+from hardset.lexicon.parallel import open_bitexts
+from hardset.paths import StrPath
+from hardset.progress import log, progress_bar
+from hardset.systems.base import Generation, Request, Sampling, Translator
+from hardset.systems.cleaning import clean
+from hardset.systems.prompts import TEMPLATES, Prompt, default_shots
+from hardset.workflows.testbed import load_testbed, require_language
+
+Backend = Literal["vllm", "openai", "transformers"]
+
+SPARE_TOKENS = 48
+THINKING_TOKENS = 4096
+MAX_SAMPLES = 10_000
+_SEEDS = 2**31 // MAX_SAMPLES - 1
+"""Servers take 32-bit seeds. Each item gets a block of MAX_SAMPLES of them."""
+
+
+@dataclass(frozen=True)
+class TranslateOptions:
+    temperature: float = 0.5
+    top_p: float = 1.0
+    top_k: int = 0
+    thinking: bool = False
+    seed: int = 1
+    greedy: bool = False
+    """Also make one greedy output for each source."""
+    max_tokens: int | None = None
+    """By default, a token for each byte of the source and some to spare."""
+    mode: Literal["chat", "completion"] | None = None
+    template: StrPath | None = None
+    shots: StrPath | None = None
+    clean: bool = True
+    revision: str | None = None
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    tensor_parallel: int = 1
+    concurrency: int = 8
+    api_key_env: str = "OPENAI_API_KEY"
+    encoding: str = "utf-8"
+
+
+class RunSummary(NamedTuple):
+    path: Path
+    samples: int
+    added: int
+    flags: Counter[str]
+
+
+def translate(
+    testset: StrPath,
+    *,
+    backend: Backend,
+    model: str,
+    output: StrPath,
+    pair: str | None = None,
+    url: str | None = None,
+    n: int = 10,
+    options: TranslateOptions | None = None,
+) -> RunSummary:
+    """Draw n samples for each source. Called again on the same `output`, it draws only what is missing."""
+    options = options or TranslateOptions()
+    if not 1 <= n <= MAX_SAMPLES or (n > 1 and options.temperature == 0):
+        raise HardsetError(f"-n must be 1 to {MAX_SAMPLES}, and 1 at temperature 0, where all samples are the same.")
+    testbed = load_testbed(Path(testset), pair, (), None, None, options.encoding)
+    if not (languages := testbed.pair):
+        raise HardsetError(f"{testset} does not say what to translate into. Pass --pair, such as --pair zh-en.")
+    sources = testbed.sources
+    require_language(languages.source, sources.texts, sources.name, f"the source of {languages}")
+    translator = _open_translator(backend, model, url, languages, options)
+    prompt = _prompt(translator, languages, options)
+    sampling = Sampling(options.temperature, options.top_p, options.top_k, options.thinking)
+    settings = {
+        "sources": sources.identity,
+        "pair": str(languages),
+        "backend": backend,
+        "model": Path(model).resolve().name if backend != "openai" and Path(model).is_dir() else model,
+        "revision": translator.revision,
+        "mode": translator.mode,
+        "template": prompt.template,
+        "shots": prompt.shots,
+        **asdict(sampling),
+        **{name: getattr(options, name) for name in ("seed", "max_tokens", "clean", "precision")},
+    }
+
+    def record(generation: Generation) -> dict[str, Any]:
+        request, sample, raw, truncated = generation
+        text, flags = clean(raw, truncated, request.source, prompt, translator.mode, options.clean)
+        sample_name = GREEDY if request.greedy else sample
+        return {"id": sources.ids[request.item], "sample": sample_name, "text": text, "raw": raw, "flags": flags}
+
+    with open_run(Path(output), settings, n, {"hardset": __version__}) as run:
+        before = len(run.records)
+        requests = list(_requests(sources, {(row["id"], row["sample"]) for row in run.records}, n, options))
+        wanted = sum(request.count for request in requests)
+        log.info("Drawing %s samples from %s (%s).", f"{wanted:,}", model, translator.mode)
+        # A model would invent something for a blank line.
+        blank = [request for request in requests if not request.source.strip()]
+        run.append(record(Generation(one, one.first + at, "", False)) for one in blank for at in range(one.count))
+        with progress_bar("Translating", wanted, " samples") as bar:
+            for generations in translator.generate([one for one in requests if one.source.strip()], prompt, sampling):
+                run.append(map(record, generations))
+                bar.update(len(generations))
+        run.sort(sources)
+    if (added := len(run.records) - before) < wanted:
+        reason = translator.failures[-1] if translator.failures else "the back end gave no reason"
+        raise HardsetError(
+            f"{output}: {wanted - added} of {wanted} samples failed ({reason}). The rest are kept; run the same "
+            "command again to retry them."
+        )
+    return RunSummary(
+        Path(output), len(run.records), added, Counter(flag for row in run.records for flag in row["flags"])
+    )
+
+
+def _open_translator(
+    backend: Backend, model: str, url: str | None, pair: Pair, options: TranslateOptions
+) -> Translator:
+    if backend == "openai":
+        from hardset.systems.openai_server import OpenAIServer
+
+        return OpenAIServer(model, url, options.mode, options.concurrency, options.api_key_env)
+    if url:
+        raise HardsetError(f"--url names a server, but {backend} runs the model here. Use --backend openai.")
+    if backend == "vllm":
+        require_extra("vllm", "vllm", "The vllm back end")
+        from hardset.systems.vllm_engine import VllmEngine
+
+        return VllmEngine(model, options.revision, options.mode, options.precision, options.tensor_parallel)
+    require_extra("transformers", "neural", "The transformers back end")
+    from hardset.systems.transformers_models import TransformersModel
+
+    return TransformersModel(model, options.revision, options.mode, options.precision, pair)
+
+
+def _prompt(translator: Translator, pair: Pair, options: TranslateOptions) -> Prompt:
+    if options.template:
+        template = "\n".join(iter_lines(Path(options.template), options.encoding)).rstrip("\n")
+    else:
+        template = translator.default_template() or TEMPLATES[translator.mode]
+    if options.shots:
+        [bitext] = open_bitexts([Path(options.shots)], pair, encoding=options.encoding)
+        return Prompt(pair, template, tuple(row for row in bitext.rows() if all(row)))
+    return Prompt(pair, template, default_shots(pair) if translator.mode == "completion" else ())
+
+
+def _requests(
+    sources: Sources, done: set[tuple[str, int | str]], n: int, options: TranslateOptions
+) -> Iterator[Request]:
+    for item, (name, source) in enumerate(zip(sources.ids, sources.texts, strict=True)):
+        limit = options.max_tokens or SPARE_TOKENS + len(source.encode()) + THINKING_TOKENS * options.thinking
+        whole = Request(item, source, 0, n, lot(f"{name}:{source}", options.seed) % _SEEDS * MAX_SAMPLES, limit)
+        missing = [sample for sample in range(n) if (name, sample) not in done]
+        for _, run in groupby(enumerate(missing), lambda pair: pair[1] - pair[0]):
+            samples = [sample for _, sample in run]
+            yield whole.part(samples[0], len(samples))
+        if options.greedy and (name, GREEDY) not in done:
+            yield Request(item, source, 0, 1, whole.seed, limit, greedy=True)
