@@ -51,12 +51,12 @@ def ours(name: str, folder: Path, data: tuple, precision: str = "fp32") -> tuple
     return scores.reshape(len(sources), -1).T, time.perf_counter() - start
 
 
-def compare(name: str, folder: Path, label: str, data: tuple, keep_embeddings: bool = False) -> np.ndarray:
+def compare(name: str, folder: Path, label: str, data: tuple) -> np.ndarray:
     sources, references, systems = data
     segments = [
         [{"src": s, "mt": h, "ref": r} for s, h, r in zip(sources, one, references, strict=True)] for one in systems
     ]
-    expected, their_time = oracle.ask("comet_scores", folder=folder, systems=segments, keep_embeddings=keep_embeddings)
+    expected, their_time = oracle.ask("comet_scores", folder=folder, systems=segments)
     scores, our_time = ours(name, folder, data)
     print(
         f"{name}, {label}: hardset {scores.size / our_time:.1f} segments/s, "
@@ -74,7 +74,7 @@ def second_run(folder: Path, scratch: Path) -> None:
         write_lines(path, lines)
     command = ["hardset", "evaluate", "--pair", "zh-en", "--metrics", f"comet={folder}", "--reference", *files]
     first, second = (run_measured(command, os.environ | {"HARDSET_CACHE": str(scratch)}).seconds for _ in range(2))
-    print(f"the command on {len(sources)} sources: {first:.0f} s, then {second:.1f} s ({second / first:.1%})")
+    print(f"command, {len(sources)} sources: {first:.0f} s, then {second:.1f} s ({second / first:.1%})")
 
 
 def main() -> None:
@@ -85,10 +85,10 @@ def main() -> None:
             oracle.ask("make_checkpoint", folder=folders[name], kind=kind, settings=settings, real_encoder=True)
         data = wmt_slice(WMT_SOURCES)
         exact = compare("comet", folders["comet"], "15 systems", data)
-        compare("comet", folders["comet"], "15 systems, their embedding cache on", data, keep_embeddings=True)
         rounded, seconds = ours("comet", folders["comet"], data, "bf16")
         print(
-            f"comet in bf16: {rounded.size / seconds:.1f} segments/s, largest error {np.abs(rounded - exact).max():.1e} "
+            f"comet in bf16: {rounded.size / seconds:.1f} segments/s, "
+            f"largest error {np.abs(rounded - exact).max():.1e} "
             f"where scores have a standard deviation of {exact.std():.1e}"
         )
         compare("cometkiwi", folders["cometkiwi"], "15 systems", data)

@@ -52,13 +52,12 @@ def make_checkpoint(folder: str, kind: str, settings: dict, described: dict | No
     (Path(folder) / "hparams.yaml").write_text(yaml.safe_dump(described))
 
 
-def comet_scores(folder: str, systems: list[list[dict]], keep_embeddings: bool = False):
+def comet_scores(folder: str, systems: list[list[dict]]):
     """Each system's scores at the default batch size, and the seconds that they took, loading aside."""
     import comet
 
     model = comet.load_from_checkpoint(f"{folder}/checkpoints/model.ckpt")
-    if keep_embeddings:  # as the comet-score command does
-        model.set_embedding_cache()
+    model.set_embedding_cache()  # as the comet-score command does
     start = time.perf_counter()
     scores = [model.predict(segments, gpus=0, progress_bar=False).scores for segments in systems]
     return scores, time.perf_counter() - start

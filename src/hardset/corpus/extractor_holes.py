@@ -31,6 +31,7 @@ _WORDING = {
         r"|\b(?:the|an|approximately|than|nearly|between|from|reaching|exceeding|is about|was about|up to|as much as"
         r"|as (?:low|high|far|long) as|such as|and|or|including|measures|weighs|weighing|covers|covering)[.,;)]"
         r"(?<!and,)(?<!or,)(?<!than,)(?<!including,)(?<!from,)"
+        r"|\ban? \d+-[a-z]+ of\b|(?<![\w$£€])[$£€](?:[,.)]| [a-z])"
         r"|\b(?:a|the) -\w|\ba (?:a|the|[aeio][a-z]+(?<!one)(?<!once))\b(?<!\beu)|\b(?:formula|codice)_\d"
         r"|\b(?:both|either|neither|and|or),? (?:and|nor)\b(?!/)|\b(?:either|whether) or\b(?! not)"
         r"|(?:^|, )(?:[Ii]f|[Ww]here|[Ww]hen|[Ll]et|[Tt]hen|[Ss]ince|[Ss]uppose) (?:is|are|be|and)\b[^?]*$"
@@ -54,7 +55,9 @@ _WORDING = {
 
 
 # wikiextractor deletes raised and lowered text, which turns H₂SO₄ into HSO and 10⁶ into 10.
-_LOST_INDEX = re.compile(r"[×x·] ?10(?![\d.,%⁰¹²³⁴-⁹⁻])|\b([A-Z]\w*) (?:and|or|to) \1\b")
+_LOST_INDEX = re.compile(
+    r"[×x·] ?10(?![\d.,%⁰¹²³⁴-⁹⁻])|(?<![A-Za-z])([A-Z][a-z]*)(?: (?:and|or|to) |[和与或])\1(?![A-Za-z\d])"
+)
 _FORMULA = re.compile(r"(?<![A-Za-z\d])(?:[A-Z][a-z]?|\()*(?:[A-Z][a-z]?|\))(?:O|H|F|S|N|C|Cl|Br)(?![a-z\d₀-₉])")
 _CHEMISTRY = re.compile(
     r"(?:[a-z]{2}(?:ium|oxide|oride|fide|fate|phate|onate|itrate)|\b(?:acid|ion|atom|gas|molecule|compound|oxygen))"

@@ -93,9 +93,9 @@ def _holds_several_sentences(text: str, language: Language) -> bool:
         return False
     for stop in _INNER_STOP.finditer(text):
         word = stop[1]
-        if word[-1] != "." or word in abbreviations(language):
+        if word in abbreviations(language) or (word[-1] != "." and not word.islower()):  # Yahoo! Mail
             continue
-        if word.endswith("...") or (word not in ("e.g.", "i.e.") and OPENERS.match(text, stop.end())):
+        if word.endswith(("...", "!", "?")) or (word not in ("e.g.", "i.e.") and OPENERS.match(text, stop.end())):
             return True
         ordinal = language.dotted_ordinals and re.fullmatch(r"\d{1,3}\.|[IVX]+\.", word)
         if len(word) > 3 and "." not in word[:-1] and not ordinal:
