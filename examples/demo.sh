@@ -12,7 +12,7 @@ translate_all() {  # TESTSET FOLDER
 }
 
 echo "== A mined suite. It has no references, so LaBSE and INNER describe the systems."
-hardset build --pair en-de --size 30 -o demo/suite
+hardset build --pair en-de --size 20 -o demo/suite
 translate_all demo/suite demo/runs
 hardset evaluate demo/suite demo/runs/* --metrics labse,inner --overwrite -o demo/results
 

@@ -49,6 +49,7 @@ def test_words_and_lengths():
         ("de", "Das Boot ist nicht in dem Hafen."),
         ("zh", "船停在港口里，用的是GPS。"),
         ("ja", "船は港に停泊しています。"),
+        ("und", "Mashua imetia nanga bandarini tangu asubuhi."),
         ("ko", "배가 항구에 있다."),
     ],
 )

@@ -7,10 +7,13 @@ from functools import cache
 
 import regex
 
-from hardset.languages import LANGUAGES, Language
+from hardset.languages import LANGUAGES, UNKNOWN, Language
 
 NEIGHBOURS = {"Latin": ("en", "de", "fr", "es", "it", "pt", "nl"), "Cyrillic": ("ru", "uk")}
 """The languages most often found inside another language's text of the same script."""
+
+COMMON_SHARE = 0.15
+"""Running text owes at least this share to its language's 100 commonest words."""
 
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -73,7 +76,7 @@ def sample_of(texts: Sequence[str]) -> str:
 
 
 def likeliest_language(texts: Sequence[str]) -> Language | None:
-    """The language of a whole file among those in the table, or None where nothing speaks for one."""
+    """A file's language among those in the table: UNKNOWN if only its script is, None if not even that."""
     sample = sample_of(texts)
     fitting = [language for language in LANGUAGES.values() if in_script(language, sample, share=0.5)]
     if not fitting or not _LETTERS.search(sample):
@@ -83,4 +86,6 @@ def likeliest_language(texts: Sequence[str]) -> Language | None:
     if script not in NEIGHBOURS:
         return candidates[0]
     counts = Counter(_LETTERS.findall(sample.lower()))
-    return max(candidates, key=lambda one: sum(counts[word] for word in common_words(wordfreq_code(one), 100)))
+    hits = {one: sum(counts[word] for word in common_words(wordfreq_code(one), 100)) for one in candidates}
+    best = max(hits, key=hits.__getitem__)
+    return best if hits[best] >= COMMON_SHARE * counts.total() else UNKNOWN

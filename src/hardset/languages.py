@@ -85,6 +85,7 @@ _TABLE = [
     Language("is", "Icelandic", "Latin", dotted_ordinals=True),
     Language("tr", "Turkish", "Latin", dotted_ordinals=True),
 ]  # fmt: skip
+UNKNOWN = Language("und", "an unknown language")
 LANGUAGES = {language.code: language for language in _TABLE}
 
 _CODE = r"[a-z]{2,3}(?:[-_][a-z]{4})?(?:[-_][a-z]{2})??"

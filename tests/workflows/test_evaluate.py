@@ -235,3 +235,9 @@ def test_results_are_not_overwritten_unasked(evaluate, tmp_path):
     with pytest.raises(HardsetError, match="--overwrite"):
         evaluate({"b.txt": OUTPUTS}, output=tmp_path / "out")
     assert table(tmp_path / "out/scores.tsv")[0]["system"] == "a"
+
+
+def test_a_score_for_only_some_samples_is_missing(evaluate, write):
+    rows = [f"a,{name},{sample},1" for name in "123" for sample in "01"][:-1]
+    with pytest.raises(HardsetError, match="a lacks judge scores for 1 of 3 items, first the id 3"):
+        evaluate({}, None, scores=write("judge.csv", ["system,id,sample,score", *rows]))

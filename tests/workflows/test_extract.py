@@ -45,6 +45,7 @@ def extracted(path, tmp_path, lang="en", **options):
         ("wiki_00", f'<doc id="7" url="u" title="Mill">\nMill\n\n{TEXT.replace("&", "&amp;")}\n</doc>\n'),
         ("wiki_01", json.dumps({"id": 7, "title": "Mill", "text": TEXT})),
         ("plain.txt", TEXT),
+        ("headed.txt", ["A short history of milling and baking in the northern valleys", TEXT]),
         ("wrapped.txt", TEXT.replace("bought ", "bought\n")),
     ],
 )

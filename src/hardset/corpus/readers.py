@@ -100,14 +100,15 @@ def _read_doc_tags(path: Path, lines: Iterable[str]) -> Iterator[Document]:
 
 
 def _read_plain(lines: Iterable[str]) -> Iterator[Document]:
-    """A paragraph a line. A long line that stops in mid-sentence was wrapped, and runs on."""
+    """A paragraph a line. A long line that stops in mid-sentence was wrapped, unless a capital follows it."""
     paragraph: list[str] = []
-    for line in chain(lines, [""]):
-        paragraph.append(line := line.strip())
-        if len(line) < _WRAPPED_WIDTH or line.endswith(_ENDS_SENTENCE) or len(paragraph) > 500:
-            if text := " ".join(paragraph).strip():
-                yield Document(text, Sentence(""))
+    for line in map(str.strip, chain(lines, [""])):
+        last = paragraph[-1] if paragraph else ""
+        unfinished = len(last) >= _WRAPPED_WIDTH and not last.endswith(_ENDS_SENTENCE) and len(paragraph) < 500
+        if last and not (unfinished and line and (last.endswith(",") or not line[0].isupper())):
+            yield Document(" ".join(paragraph), Sentence(""))
             paragraph = []
+        paragraph += [line] if line else []
 
 
 def _read_parquet(path: Path, on_read: OnRead | None) -> Iterator[Document]:

@@ -9,7 +9,7 @@ from hardset.exchange.testsets import Sources
 from hardset.tables import read_table
 
 SegmentScores = dict[str, list[list[float]]]
-"""For each system and source, a score a sample; NaN or an empty list where there is none."""
+"""For each system and source, a score a sample; NaN where there is none."""
 
 UNNAMED = ""
 """The system of a table without that column."""
@@ -34,7 +34,10 @@ def read_scores(path: Path, sources: Sources, encoding: str) -> SegmentScores:
                 "Remove it, or number the samples in a `sample` column."
             )
         samples[sample] = table.number(line, row["score"])
-    return {
-        system: [[samples[number] for number in sorted(samples)] for samples in per_source]
-        for system, per_source in found.items()
-    }
+    return {system: _filled(per_source) for system, per_source in found.items()}
+
+
+def _filled(per_source: list[dict[float, float]]) -> list[list[float]]:
+    """A sample that other items have a score for is missing where one has none."""
+    numbers = sorted({number for samples in per_source for number in samples})
+    return [[samples.get(number, math.nan) for number in numbers] for samples in per_source]

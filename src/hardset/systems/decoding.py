@@ -14,6 +14,8 @@ from transformers import TopKLogitsWarper, TopPLogitsWarper
 from hardset.batching import padded
 from hardset.systems.base import Sampling
 
+KEPT_SHARE = 0.85
+
 
 class Row(NamedTuple):
     prompt: tuple[int, ...]
@@ -80,13 +82,16 @@ def decode(
         if not going:
             return list(zip(tokens, truncated, strict=True))
 
-        alive, kept = [row for row, _ in going], [place for _, place in going]
-        cache, places = output[cache_name], list(range(len(alive)))
-        if kept != list(range(len(mask))):
-            cache.reorder_cache(torch.tensor(kept, device=device))
-            mask = mask[kept]
-            states = states[kept] if vocabulary.decoder_prefix else None
-        last = torch.tensor([tokens[row][-1:] for row in alive], device=device)
+        alive, places = [row for row, _ in going], [place for _, place in going]
+        cache = output[cache_name]
+        # Copying the cache costs several steps, so finished rows ride along until there are enough of them.
+        if len(set(places)) < len(places) or len(places) <= KEPT_SHARE * len(mask):
+            cache.reorder_cache(torch.tensor(places, device=device))
+            mask = mask[places]
+            states = states[places] if vocabulary.decoder_prefix else None
+            places = list(range(len(alive)))
+        last = torch.full((len(mask), 1), vocabulary.pad, device=device)
+        last[places, 0] = torch.tensor([tokens[row][-1] for row in alive], device=device)
         if vocabulary.decoder_prefix:
             inputs = {"encoder_outputs": (states,), "decoder_input_ids": last}
         else:

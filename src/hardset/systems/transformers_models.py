@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import transformers
 
-from hardset.batching import DTYPES, all_devices, by_token_budget, halving
+from hardset.batching import DTYPES, all_devices, by_token_budget, halving, tuned_for_device
 from hardset.errors import HardsetError
 from hardset.languages import Pair
 from hardset.systems.base import Generation, Mode, Request, Sampling
@@ -16,8 +16,9 @@ from hardset.systems.language_tokens import steer
 from hardset.systems.local_models import LocalModel
 from hardset.systems.prompts import Prompt
 
-CPU_TOKENS, GPU_TOKENS = 6_000, 100_000
-"""Prompt tokens a batch, counted once for each sample."""
+CPU_BYTES, GPU_BYTES = 10**9, 8 * 10**9
+"""What the keys and values of a batch's prompts may take. Its slowest sample sets its time, so larger is faster."""
+MAX_BATCH_TOKENS = 100_000
 _SHORTEST_COUNTED = 32
 _STOP_TOKENS = 16
 
@@ -42,7 +43,8 @@ class TransformersModel(LocalModel):
         # Half precision is slower on most CPUs.
         dtype = DTYPES.get(self._precision, DTYPES["fp32"] if self._on_cpu else "auto")
         transformers.logging.disable_progress_bar()
-        return kind.from_pretrained(self.files.folder, dtype=dtype, device_map=None if self._on_cpu else "auto").eval()
+        placement = None if self._on_cpu else "auto"
+        return tuned_for_device(kind.from_pretrained(self.files.folder, dtype=dtype, device_map=placement))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -70,12 +72,17 @@ class TransformersModel(LocalModel):
                 return decode(model, rows, self._vocabulary, sampling, stops)
 
         lengths = [max(_SHORTEST_COUNTED, len(row.prompt)) for *_, row in wanted]
-        for places in by_token_budget(lengths, CPU_TOKENS if self._on_cpu else GPU_TOKENS):
+        for places in by_token_budget(lengths, self._batch_tokens()):
             generations = []
             for place, (tokens, truncated) in zip(places, halving(run, [wanted[at][2] for at in places]), strict=True):
                 raw = self.tokenizer.decode(tokens, skip_special_tokens=True)
                 generations.append(Generation(*wanted[place][:2], raw.partition(stop)[0] if stop else raw, truncated))
             yield generations
+
+    def _batch_tokens(self) -> int:
+        config = self.config.get_text_config()
+        token_bytes = 2 * config.num_hidden_layers * config.hidden_size * (4 if self._on_cpu else 2)
+        return min(MAX_BATCH_TOKENS, (CPU_BYTES if self._on_cpu else GPU_BYTES) // token_bytes)
 
     def _row(self, request: Request, prompt: Prompt, sampling: Sampling) -> Row:
         ids = self.prompt_ids(prompt, request.source, sampling)

@@ -67,16 +67,14 @@ def settle_scores(
     metric: str, scores: SegmentScores, higher_is_better: bool, sources: Sources, missing: Missing, notes: list[str]
 ) -> Mask:
     """The sources to score. Under `empty`, a gap becomes the table's worst score, unless no system has one there."""
-    complete = {
-        name: np.array([bool(row) and not math.isnan(sum(row)) for row in rows]) for name, rows in scores.items()
-    }
+    complete = {name: np.array([not math.isnan(sum(row)) for row in rows]) for name, rows in scores.items()}
     common = _covered(f"{metric} scores", complete, sources, missing, notes)
     known = [value for rows in scores.values() for row in rows for value in row if not math.isnan(value)]
     if missing != "empty" or not known:
         return common
     worst = min(known) if higher_is_better else max(known)
     for rows in scores.values():
-        rows[:] = [[worst if math.isnan(value) else value for value in row] or [worst] for row in rows]
+        rows[:] = [[worst if math.isnan(value) else value for value in row] for row in rows]
     rated: Mask = np.logical_or.reduce(list(complete.values()))
     return rated
 

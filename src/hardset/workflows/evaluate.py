@@ -1,6 +1,5 @@
 """`hardset evaluate`: from translations to a verdict for each category."""
 
-import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -69,8 +68,11 @@ def evaluate(
             "Pass --reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
         )
     names = [metric.name for metric in computed] + list(score_files) + [INNER] * (n > 1)
-    for name in {*options.detect, *options.lower_is_better} - set(names):
-        raise HardsetError(f"'{name}' is none of the metrics that run: {', '.join(names)}. Check its spelling.")
+    if unknown := (set(options.detect) - set(names)) | (set(options.lower_is_better) - set(score_files)):
+        raise HardsetError(
+            f"'{min(unknown)}' is no metric for that option. --detect takes any of {', '.join(names)}, "
+            "and --lower-is-better the name of loaded --scores."
+        )
     log.info("Metrics: %s.", ", ".join(names))
     if options.by_difficulty:
         _add_slices(testbed, languages, options, notes)
@@ -81,7 +83,7 @@ def evaluate(
     if not all(len(one.sources) for one in ranked):
         raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
     system_count = len(ranked[0].systems)
-    draws = max(options.draws or default_draws(system_count), math.ceil(5 * math.comb(system_count, 2) / ALPHA))
+    draws = max(options.draws or 0, default_draws(system_count))
     about = {
         "hardset": __version__,
         "testset": {"name": Path(testset).resolve().name, "items": len(testbed.sources), "sha256": testbed.identity},

@@ -19,7 +19,7 @@ class EvaluateOptions:
     """Names of loaded scores."""
     missing: Missing = "error"
     draws: int | None = None
-    """Raised to what Holm's correction needs, if it is less."""
+    """Raised to the default, if it is less."""
     seed: int = 1
     detect: Mapping[str, float] = field(default_factory=dict)
     """For each metric, the difference to plan for; by default, each pair's own."""

@@ -12,7 +12,7 @@ from hardset.exchange.testsets import Sources, read_labels, read_sources, refere
 from hardset.files import read_aligned
 from hardset.identity import digest
 from hardset.langid import in_script, likeliest_language, sample_of
-from hardset.languages import Language, Pair, get_pair
+from hardset.languages import UNKNOWN, Language, Pair, get_pair
 from hardset.records import ALL, CONTROL, Item, category_members
 from hardset.stats.arrays import Indices
 
@@ -103,8 +103,7 @@ def languages_of(testbed: Testbed, translations: Sequence[str], named: str) -> t
         source, target = (likeliest_language(texts) for texts in (testbed.sources.texts, translations))
         if translations and not target:
             raise HardsetError(f"The language of {named} is not clear. Name it with --pair, such as --pair en-zh.")
-        unknown = Language("und", "an unknown language")
-        return Pair(source or unknown, target or unknown), True
+        return Pair(source or UNKNOWN, target or UNKNOWN), True
     if any(testbed.references):  # outputs in the wrong language are a result, not a mistake
         require_language(testbed.pair.target, translations, named, f"the target of {testbed.pair}")
     return testbed.pair, False
