@@ -7,7 +7,9 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.setting import data_folder
+from hardset import HardsetError
 from hardset.cache import cache_folder
+from hardset.models import locate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -33,6 +35,14 @@ def data():
     if not data_folder().is_dir():
         unavailable(f"real data is absent from {data_folder()}")
     return data_folder()
+
+
+@pytest.fixture(scope="session")
+def hub():
+    try:
+        locate("google-t5/t5-small")
+    except HardsetError:
+        unavailable("models cannot be downloaded from Hugging Face")
 
 
 @pytest.fixture

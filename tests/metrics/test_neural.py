@@ -19,6 +19,8 @@ from hardset.metrics.neural.comet_network import CometScorer
 from hardset.metrics.registry import open_metric
 from hardset.models import locate
 
+pytestmark = pytest.mark.usefixtures("hub")
+
 ENGLISH = get_language("en")
 SMALL = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
 SEGMENTS = [

@@ -56,6 +56,8 @@ def scripted(body, number):
 
 @pytest.fixture(scope="module", params=["seq2seq", "causal", "llama.cpp", "mock", "vllm-stand-in", "vllm"])
 def backend(request):
+    if request.param != "mock":
+        request.getfixturevalue("hub")
     if request.param == "llama.cpp":
         with running_llama(llama_server() or unavailable("neither llama-server nor micromamba is on PATH")) as url:
             yield {"backend": "openai", "model": "smol", "url": url}
