@@ -55,9 +55,8 @@ class Run:
         """Into the test set's order, so that the file does not show how the work was batched."""
 
         def order(record: dict[str, Any]) -> tuple[int, int]:
-            return sources.place("id", record["id"], str(self._path)), -1 if record["sample"] == GREEDY else record[
-                "sample"
-            ]
+            sample = -1 if record["sample"] == GREEDY else record["sample"]
+            return sources.place("id", record["id"], str(self._path)), sample
 
         self.records.sort(key=order)
         write_lines(self._path, map(json_line, self.records), overwrite=True)

@@ -1,6 +1,6 @@
 """Choose each category's items and spares from a measured pool."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -118,7 +118,7 @@ class Selector:
             for at, lane in enumerate(lanes)
             for turn in range(round(lane.quota * share))
         ]
-        dry: deque[int] = deque()
+        dry = []
         for _, at in sorted(turns):
             if item := self._next(category, lanes[at]):
                 found.append(item)

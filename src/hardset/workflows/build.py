@@ -19,7 +19,7 @@ from hardset.errors import HardsetError
 from hardset.identity import describe_files, file_digest, fingerprint, lot
 from hardset.languages import Language, Pair, get_pair, require_minable
 from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table
-from hardset.paths import StrPath, as_paths
+from hardset.paths import StrPath, as_paths, optional_path
 from hardset.progress import log
 from hardset.records import Dimension
 from hardset.scripts import lookup_form
@@ -69,7 +69,7 @@ def build(
 
     It goes to `output`, or to the next version under `suites/`. The same content is never stored twice.
     """
-    options, destination = options or BuildOptions(), Path(output) if output else None
+    options, destination = options or BuildOptions(), optional_path(output)
     size = SAMPLE_SIZE if size is None and not corpus and recipe == "default" else size
     given = {"pair": pair, "size": size, "seed": seed, "name": options.name}
     overrides: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
@@ -80,8 +80,7 @@ def build(
     language = require_minable(languages.source)
     check_destination(destination)
     files = usable_files(as_paths(corpus) or [sample_dump(language)], language, options.encoding)
-    spacy_model = Path(options.spacy_model) if options.spacy_model else None
-    parser = open_parser(language, rules.grammar.parser, spacy_model, options.parser_model)
+    parser = open_parser(language, rules.grammar.parser, optional_path(options.spacy_model), options.parser_model)
     lexicon, lexicon_origin = _lexicon(as_paths(parallel), languages, options)
     cheap = cheap_dimensions(rules, languages, lexicon)
     notes = cheap.notes + _parser_notes(load_recipe(Path(recipe)), rules)
@@ -136,13 +135,10 @@ def _lexicon(parallel: list[Path], pair: Pair, options: BuildOptions) -> tuple[L
         path = cached_lexicon(parallel, pair, options.swap, (), options.encoding, options.cache)
     elif options.lexicon:
         path = Path(options.lexicon)
+    elif shipped := shipped_lexicon(pair):
+        return shipped, {"shipped": True, "sha256": file_digest(shipped_table(pair)), **shipped.about}
     else:
-        shipped = shipped_lexicon(pair)
-        return shipped, {
-            "shipped": True,
-            "sha256": file_digest(shipped_table(pair)),
-            **shipped.about,
-        } if shipped else {}
+        return None, {}
     lexicon = read_lexicon(path, pair)
     return lexicon, {"shipped": False, "sha256": file_digest(path), **lexicon.about}
 

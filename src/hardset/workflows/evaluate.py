@@ -98,7 +98,7 @@ def evaluate(
         if not verdict.scored.metric.diagnostic:
             tabulate_sampling(verdict, options.seed, options.detect.get(verdict.scored.metric.name), evaluation)
     for one in scored + inner:
-        tabulate_variation(one, testbed.categories, evaluation)
+        tabulate_variation(one, testbed, evaluation)
     tabulate_flags(translations, scored, testbed, languages, evaluation)
     notes += [*near_copy_notes(translations), *small_category_notes(evaluation, system_count)]
     if output:

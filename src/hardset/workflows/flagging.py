@@ -44,6 +44,5 @@ def tabulate_flags(
 
 
 def _add(system: str, flag: str, shares: Floats, sources: Indices, testbed: Testbed, evaluation: Evaluation) -> None:
-    for category, places in testbed.categories.items():
-        if (members := np.isin(sources, places)).any():
-            evaluation.flags.append(Flag(system, category, flag, float(shares[members].mean())))
+    for category, members in testbed.members_among(sources).items():
+        evaluation.flags.append(Flag(system, category, flag, float(shares[members].mean())))

@@ -28,6 +28,11 @@ class Testbed:
     """Sources from one article or document share a number, and are resampled together."""
     identity: str
 
+    def members_among(self, sources: Indices) -> dict[str, Indices]:
+        """For each category that has any, the places of its items within `sources`."""
+        found = {name: np.flatnonzero(np.isin(sources, places)) for name, places in self.categories.items()}
+        return {name: members for name, members in found.items() if len(members)}
+
 
 def load_testbed(
     path: Path,

@@ -12,6 +12,7 @@ from hardset.stats.arrays import Floats, Indices
 from hardset.stats.power import plan
 from hardset.stats.ranks import ranks
 from hardset.workflows.scoring import Scored
+from hardset.workflows.testbed import Testbed
 from hardset.workflows.verdict import Verdict
 
 
@@ -24,20 +25,19 @@ def _segment_scores(scored: Scored, name: str) -> Floats:
     return scored.metric.segment_score(scored.systems[name].rows.astype(np.float64))
 
 
-def tabulate_variation(scored: Scored, categories: dict[str, Indices], evaluation: Evaluation) -> None:
+def tabulate_variation(scored: Scored, testbed: Testbed, evaluation: Evaluation) -> None:
     metric = scored.metric.segment_name
     if any(row.metric == metric for row in evaluation.variation):  # as when both bleu and sentence-bleu run
         return
-    groups = {category: np.flatnonzero(np.isin(scored.sources, places)) for category, places in categories.items()}
+    groups = testbed.members_among(scored.sources)
     for name, samples in scored.systems.items():
         if samples.counts.max() < 2:
             continue
         values, counts = _segment_scores(scored, name), samples.counts
         means, variances = sampling.source_means(values, counts), sampling.source_variances(values, counts)
         for category, members in groups.items():
-            if len(members):
-                figures = sampling.variation(means[members], variances[members], counts[members])
-                evaluation.variation.append(Variation(name, metric, category, int(counts[members].max()), *figures))
+            figures = sampling.variation(means[members], variances[members], counts[members])
+            evaluation.variation.append(Variation(name, metric, category, int(counts[members].max()), *figures))
 
 
 def tabulate_sampling(verdict: Verdict, seed: int, difference: float | None, evaluation: Evaluation) -> None:

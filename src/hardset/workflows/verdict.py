@@ -48,12 +48,9 @@ def judge(all_scored: Sequence[Scored], testbed: Testbed, draws: int, seed: int)
     for scored in all_scored:
         verdict = Verdict(scored, np.stack([samples.expected() for samples in scored.systems.values()], axis=1), {})
         verdicts.append(verdict)
-        for category, places in testbed.categories.items():
-            if len(members := np.flatnonzero(np.isin(scored.sources, places))):
-                clusters = testbed.clusters[scored.sources[members]]
-                asked.append(
-                    (verdict, category, members, question(verdict.expected[members], clusters, scored.metric.score))
-                )
+        for category, members in testbed.members_among(scored.sources).items():
+            one = question(verdict.expected[members], testbed.clusters[scored.sources[members]], scored.metric.score)
+            asked.append((verdict, category, members, one))
     answers = infer([one for *_, one in asked], draws, seed)
     for (verdict, category, members, one), answer in zip(asked, answers, strict=True):
         verdict.findings[category] = Finding(members, one, answer)
