@@ -2,9 +2,14 @@
 
 import importlib.util
 
+from hardset.paths import readable
+
 
 class HardsetError(Exception):
     """A mistake in the input or set-up. The message names the file, the place and the remedy."""
+
+    def __str__(self) -> str:
+        return readable(super().__str__())
 
 
 def require_extra(module: str, extra: str, purpose: str, alternative: str = "") -> None:

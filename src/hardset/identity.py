@@ -9,13 +9,30 @@ from pathlib import Path
 import orjson
 
 from hardset.errors import HardsetError
+from hardset.paths import readable
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
+def json_bytes(value: object, option: int = 0) -> bytes:
+    """This is `orjson.dumps`, but it also takes a file name that is not UTF-8."""
+    try:
+        return orjson.dumps(value, option=option)
+    except orjson.JSONEncodeError:
+        return orjson.dumps(_with_readable_texts(value), option=option)
+
+
+def _with_readable_texts(value: object) -> object:
+    if isinstance(value, dict):
+        return {_with_readable_texts(key): _with_readable_texts(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_readable_texts, value))
+    return readable(value) if isinstance(value, str) else value
+
+
 def digest(*parts: object) -> str:
     """SHA-256 of JSON-like values."""
-    return hashlib.sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()
+    return hashlib.sha256(json_bytes(parts, orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def file_digest(path: Path) -> str:
@@ -33,7 +50,7 @@ def describe_files(paths: Iterable[Path]) -> list[dict[str, str]]:
     for path in paths:
         if not path.is_file():
             raise HardsetError(f"{path}: no such file. Check the path.")
-    return [{"name": path.name, "sha256": file_digest(path)} for path in paths]
+    return [{"name": readable(path.name), "sha256": file_digest(path)} for path in paths]
 
 
 def _hash64(text: str) -> int:

@@ -18,6 +18,7 @@ from xopen import xopen
 
 from hardset.errors import HardsetError
 from hardset.files import iter_lines
+from hardset.identity import json_bytes
 
 DRAFT_PREFIX = ".hardset-"
 MAX_LINKED_FILES = 1_000
@@ -36,6 +37,26 @@ def is_taken(path: Path) -> bool:
 
 def taken_error(path: Path) -> HardsetError:
     return HardsetError(f"{path} already exists with other content. Name another output, or pass --overwrite.")
+
+
+def check_outside_suites(path: Path) -> None:
+    """This refuses an output that is a stored suite's folder or lies in one, since a suite never changes."""
+    # Writing to a link may replace the link itself, so both of its ends count.
+    for place in (path.resolve(), path.parent.resolve()) if path.is_symlink() else (path.resolve(),):
+        for home in (place, *place.parents):
+            if (home / "manifest.json").is_file() and (home / "items.jsonl").is_file():
+                raise HardsetError(
+                    f"{path} lies inside the suite {home}, which never changes. Name a place outside it."
+                )
+
+
+def check_writable(path: Path) -> None:
+    """This refuses an output whose folder cannot be made or written, and it makes nothing itself."""
+    nearest = next(folder for folder in (path.resolve(), *path.resolve().parents) if os.path.lexists(folder))
+    folder = nearest.parent if nearest == path.resolve() and not nearest.is_dir() else nearest
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+        reason = "is not writable" if folder.is_dir() else "is not a folder"
+        raise HardsetError(f"{path}: cannot be written ({folder} {reason}). Name another output.")
 
 
 @contextmanager
@@ -93,13 +114,13 @@ def write_lines(path: Path, lines: Iterable[str], overwrite: bool = False) -> No
 
 
 def json_line(record: object) -> str:
-    line = orjson.dumps(record).decode()
+    line = json_bytes(record).decode()
     # Other programs split lines on these too.
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
 def json_document(record: object) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes(record, orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 @contextmanager

@@ -1,10 +1,13 @@
 """Paths as the Python API takes them."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
+
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def as_names(paths: StrPath | Sequence[StrPath]) -> list[str]:
@@ -18,3 +21,9 @@ def as_paths(paths: StrPath | Sequence[StrPath]) -> list[Path]:
 
 def optional_path(path: StrPath | None) -> Path | None:
     return Path(path) if path else None
+
+
+def readable(text: str) -> str:
+    """The bytes of a file name that are not UTF-8 are spelt out, as in `caf\\xe9`, so that the text can be written."""
+    spelt = _STRAY_BYTE.sub(lambda stray: f"\\x{ord(stray[0]) & 0xFF:x}", text)
+    return spelt.encode(errors="backslashreplace").decode()
