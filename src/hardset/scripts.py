@@ -40,15 +40,17 @@ def traditional(text: str) -> str:
 
 def in_script_of(language: Language, text: str) -> str:
     """The text as a reader of that language expects it."""
-    if language.code == "zh":
+    code = language.without_region.code
+    if code == "zh":
         return _with_mainland_quotes(simplified(text))
-    return traditional(text) if language.code == "zh-Hant" else text
+    return traditional(text) if code == "zh-Hant" else text
 
 
 def lines_in_script_of(language: Language, lines: list[str]) -> list[str]:
     """`in_script_of` each line, at a fraction of the cost."""
-    if language.code != "zh" or not lines:
-        return [traditional(line) for line in lines] if language.code == "zh-Hant" else lines
+    code = language.without_region.code
+    if code != "zh" or not lines:
+        return [traditional(line) for line in lines] if code == "zh-Hant" else lines
     text = _with_mainland_quotes("\n".join(lines))
     converted = _converter("t2s").convert(text).split("\n")
     return [

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from hardset.exchange.wmt_jsonl import full_name
-from hardset.languages import Pair
+from hardset.languages import Pair, english_name
 from hardset.records import Item
 from hardset.tables import printable
 
@@ -18,7 +17,7 @@ _HOW = {
 
 def translators_brief(pair: Pair, form: str, licence: str) -> list[str]:
     return [
-        f"Please translate each sentence from {full_name(pair.source)} into {full_name(pair.target)}.",
+        f"Please translate each sentence from {english_name(pair.source)} into {english_name(pair.target)}.",
         "Translate from scratch. Use no machine translation and no language model, not even for a draft: these "
         "translations will be used to judge such systems. Dictionaries and reference works are welcome.",
         "The sentences are unrelated, and many are hard on purpose. Translate each one whole, add no explanation, "
@@ -40,7 +39,7 @@ def submission_note(name: str, items: Sequence[Item], pair: Pair, licence: str) 
     return [
         f"Test suite {printable(name)}",
         "",
-        f"Languages: {full_name(pair.source)} into {full_name(pair.target)} ({pair})",
+        f"Languages: {english_name(pair.source)} into {english_name(pair.target)} ({pair})",
         f"Segments: {len(items)}, each a document of its own",
         f"Source {length_unit(pair.source)}: {sum(length(pair.source, item.source) for item in items)}",
         f"Segments with references: {sum(bool(item.references) for item in items)}",

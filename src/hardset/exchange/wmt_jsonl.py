@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hardset.exchange.blind import blind_id
-from hardset.exchange.delivery import Delivery, Request, Row, language_named, only_name, reference_names, translation
+from hardset.exchange.delivery import Delivery, Request, Row, only_name, reference_names, translation
 from hardset.files import iter_records
-from hardset.languages import Language, Pair
+from hardset.languages import Pair, english_name, find_language
 from hardset.outputs import json_line
 from hardset.records import Item
 
@@ -16,26 +16,17 @@ _TARGET_IN_ID = re.compile(r"[a-z]{2,3}-(\w+?)_#_|(?:[^#]*_###_){3}(\w+?)_###_")
 
 
 def wmt_jsonl(items: Sequence[Item], pair: Pair) -> Iterator[str]:
-    import langcodes
+    from hardset.language_tags import three_letter_code
 
-    tag = langcodes.Language.get(pair.target.code).maximize()
-    target = "_".join(filter(None, (tag.to_alpha3(), tag.script)))
+    target = three_letter_code(pair.target.tag)
     instruction = (
-        f"Translate the following text from {full_name(pair.source)} into {full_name(pair.target)}. "
+        f"Translate the following text from {english_name(pair.source)} into {english_name(pair.target)}. "
         "Reply with the translation and nothing else."
     )
     for item in items:
         record = {"doc_id": blind_id(item), "source_doc": item.source, "tgt_lang": target, "instruction": instruction}
         references = dict(zip(reference_names(len(item.references)), item.references, strict=True))
         yield json_line(record | ({"refs": references} if references else {}))
-
-
-def full_name(language: Language) -> str:
-    import langcodes
-
-    if language.code == "zh":
-        return "Simplified Chinese"
-    return language.name if language.name != language.code else langcodes.Language.get(language.code).display_name()
 
 
 def read_wmt_jsonl(path: Path, request: Request) -> Delivery:
@@ -65,7 +56,7 @@ def _first(record: dict[str, Any], *keys: str) -> Any:
 def _target_in(name: str) -> str:
     match = _TARGET_IN_ID.match(name)
     code = (match[1] or match[2]) if match else ""
-    return code if code and language_named(code) else ""
+    return code if code and find_language(code) else ""
 
 
 def _hypothesis(record: dict[str, Any], path: Path) -> dict[str, Any] | None:

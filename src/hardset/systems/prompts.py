@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hardset.errors import HardsetError
-from hardset.languages import Language, Pair
+from hardset.languages import Pair, english_name
 from hardset.scripts import in_script_of
 
 TEMPLATES = {
@@ -70,17 +70,9 @@ _FIELD = re.compile(r"\{(source|source_language|target_language)\}")
 Shots = tuple[tuple[str, str], ...]
 
 
-def english_name(language: Language) -> str:
-    if language.name != language.code:
-        return "Simplified Chinese" if language.code == "zh" else language.name
-    import langcodes
-
-    return langcodes.Language.get(language.code).display_name()
-
-
 def default_shots(pair: Pair) -> Shots:
     for language in pair:
-        if language.base not in _SHOTS:
+        if language.base not in _SHOTS or not language.in_table:
             raise HardsetError(f"There are no built-in examples in {english_name(language)}. Pass --shots FILE.")
     sources, targets = ([in_script_of(language, text) for text in _SHOTS[language.base]] for language in pair)
     return tuple(zip(sources, targets, strict=True))
