@@ -1,17 +1,21 @@
 """Pretrained models, from a folder or from the Hugging Face hub."""
 
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hardset.cache import cache_folder, remembered_digest
+from hardset.cache import cache_folder, recall, remember, remembered_digest
 from hardset.errors import HardsetError
 from hardset.identity import digest
-from hardset.outputs import replacing
+from hardset.paths import readable
 
 _SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja", "*.yaml"]
 _WEIGHTS = ["*.safetensors", "*.ckpt"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "original/*", "consolidated*"]
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.:@+-]+")
+_WEIGHTS_FILE = (".gguf", ".bin", ".safetensors", ".pt", ".ckpt")
 
 
 class Model(NamedTuple):
@@ -21,13 +25,28 @@ class Model(NamedTuple):
     """The hub's commit, or a hash of the folder's files."""
 
 
+def public_name(name: str) -> str:
+    """This gives a model's name as others may see it: `OWNER/NAME` stays whole, and a path keeps only its last part.
+
+    It goes by the name's form alone, since the path may be one on a server, or on the machine that stored a run.
+    """
+    if _HUB_NAME.fullmatch(name) and not name.lower().endswith(_WEIGHTS_FILE):
+        return name
+    return readable(re.split(r"[/\\]", name.rstrip("/\\"))[-1])
+
+
+def served_name(name: str) -> str:
+    """This is `public_name` for a server's model, which may also be a relative path on this machine."""
+    return public_name(str(Path(name).absolute()) if name and Path(name).exists() else name)
+
+
 def locate(name: str, revision: str | None = None, weights: bool = True) -> Model:
     """Downloads what is missing, so that a model that cannot be had fails before any work."""
     if Path(name).is_dir():
         folder = Path(name).resolve()
         patterns = [*_SETTINGS, *([*_WEIGHTS, "*.bin"] if weights else [])]
         files = sorted(path for pattern in patterns for path in folder.rglob(pattern))
-        return Model(folder.name, folder, digest(list(map(remembered_digest, files)))[:40])
+        return Model(readable(folder.name), folder, digest(list(map(remembered_digest, files)))[:40])
     folder = _download(name, revision, _SETTINGS + _WEIGHTS * weights)
     if weights and not any(any(folder.rglob(pattern)) for pattern in _WEIGHTS):
         folder = _download(name, folder.name, ["*.bin"])
@@ -38,15 +57,14 @@ def _download(name: str, revision: str | None, patterns: list[str]) -> Path:
     """The hub's cache cannot tell a whole download from a broken one, so a receipt lists what a commit gave."""
 
     def receipt(commit: str | None) -> Path:
-        return cache_folder("receipts") / digest(name, commit, patterns)
+        return cache_folder("receipts") / digest("hub", name, commit, patterns)
 
-    if receipt(revision).exists():
-        paths = list(map(Path, receipt(revision).read_text("utf-8").split("\n")))
+    if listed := recall(receipt(revision)):
+        paths = list(map(Path, os.fsdecode(listed).split("\n")))
         if all(map(Path.exists, paths)):
             return paths[0]
     folder = _ask_hub(name, revision, patterns)
-    with replacing(receipt(folder.name)) as draft:
-        draft.write_text("\n".join(map(str, [folder, *sorted(folder.rglob("*"))])), "utf-8")
+    remember(receipt(folder.name), b"\n".join(map(bytes, [folder, *sorted(folder.rglob("*"))])))
     return folder
 
 

@@ -3,16 +3,17 @@
 import importlib.metadata
 import os
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import httpx
 
-from hardset.cache import cache_folder, lock_for, remembered_digest
+from hardset.cache import cache_folder, is_intact, lock_for, recall, remember, remembered_digest, seal
 from hardset.errors import HardsetError
 from hardset.identity import digest
 from hardset.progress import log, progress_bar
@@ -25,6 +26,8 @@ ATTEMPTS = 6
 FIRST_PAUSE_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 600
 _MAX_LISTING_BYTES = 10_000_000
+_BYTES_A_RECEIPT = 1 << 26
+"""What a kill can lose of a download."""
 _PASSING = {408, 429, 500, 502, 503, 504}
 _certificates = cache(httpx.create_ssl_context)
 
@@ -63,7 +66,7 @@ def _persisting(url: str, attempt: Callable[[], Answer], progress: Callable[[], 
                 kind = NotFoundError if status == httpx.codes.NOT_FOUND else HardsetError
                 hint = ", and set HARDSET_CONTACT to your e-mail address" if status == httpx.codes.FORBIDDEN else ""
                 raise kind(f"{shown(url)}: cannot be downloaded ({cause}). Check the address{hint}.") from None
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError) as error:
             raise HardsetError(f"{shown(url)}: cannot be downloaded ({error}). Check the address.") from None
         except httpx.RequestError as error:
             cause, asked = str(error) or type(error).__name__, ""
@@ -108,36 +111,82 @@ def download_unlisted(url: str) -> Path:
     path = cache_folder("downloads") / digest(url, tag, modified, length)[:32] / name
     with lock_for(path):
         if not validator:
-            _partial(path).unlink(missing_ok=True)
-        if not validator or not path.exists():
+            _Partial(path).file.unlink(missing_ok=True)
+        if not validator or not is_intact(path):
             _fetch(url, path, validator)
+            seal(path)
     return path
 
 
-def _partial(path: Path) -> Path:
-    return path.with_name(f".{path.name}.part")
+class _Partial:
+    """This is an unfinished download. A receipt says how many bytes had arrived, and gives their checksum."""
+
+    def __init__(self, path: Path) -> None:
+        self.file, self._receipt = path.with_name(f".{path.name}.part"), path.with_name(f".{path.name}.receipt")
+        self.size = self._checksum = self._vouched = 0
+
+    def open(self) -> BinaryIO:
+        """This keeps only the bytes that the receipt vouches for."""
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        size, checksum = map(int, (recall(self._receipt) or b"0 0").split())
+        stream = self.file.open("a+b")
+        stream.seek(0)
+        while block := stream.read(min(1 << 20, size - self.size)):
+            self._count(block)
+        if (self.size, self._checksum) == (size, checksum):
+            stream.truncate(size)
+        else:
+            self.restart(stream)
+        return stream
+
+    def restart(self, stream: BinaryIO) -> None:
+        stream.truncate(0)
+        self.size = self._checksum = self._vouched = 0
+
+    def append(self, stream: BinaryIO, block: bytes) -> None:
+        stream.write(block)
+        self._count(block)
+        if self.size - self._vouched >= _BYTES_A_RECEIPT:
+            self.vouch(stream)
+
+    def vouch(self, stream: BinaryIO) -> None:
+        stream.flush()
+        remember(self._receipt, b"%d %d" % (self.size, self._checksum))
+        self._vouched = self.size
+
+    def finish(self, path: Path) -> None:
+        self.file.replace(path)
+        self._receipt.unlink(missing_ok=True)
+
+    def _count(self, block: bytes) -> None:
+        self.size, self._checksum = self.size + len(block), zlib.crc32(block, self._checksum)
 
 
 def _fetch(url: str, path: Path, validator: str) -> None:
-    part = _partial(path)
+    part = _Partial(path)
 
-    def attempt() -> None:
-        held = part.stat().st_size
+    def attempt(stream: BinaryIO) -> None:
+        held = part.size
         resume = {"Range": f"bytes={held}-", **({"If-Range": validator} if validator else {})} if held else {}
         with _get(url, **resume) as response:
             if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
                 return  # all of it had arrived
-            resumed = response.status_code == httpx.codes.PARTIAL_CONTENT
+            if response.status_code != httpx.codes.PARTIAL_CONTENT:
+                part.restart(stream)
             left = int(response.headers.get("Content-Length", 0))
-            with part.open("ab" if resumed else "wb") as stream, progress_bar(path.name, left or None, "B") as bar:
+            with progress_bar(path.name, left or None, "B") as bar:
                 for block in response.iter_raw():
-                    bar.update(stream.write(block))
+                    part.append(stream, block)
+                    bar.update(len(block))
 
     try:
-        part.parent.mkdir(parents=True, exist_ok=True)
-        part.touch()
-        _persisting(url, attempt, lambda: part.stat().st_size)
-        part.replace(path)
+        with part.open() as stream:
+            try:
+                _persisting(url, lambda: attempt(stream), lambda: part.size)
+            except (HardsetError, KeyboardInterrupt):
+                part.vouch(stream)
+                raise
+        part.finish(path)
     except OSError as error:
         raise HardsetError(
             f"{path}: cannot be written ({error.strerror}). Free some space, or set HARDSET_CACHE to another disk."

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from hardset.errors import HardsetError
 from hardset.identity import digest
+from hardset.paths import readable
 from hardset.remote import shown
 
 _INDEX = re.compile(r".*-multistream-index\d*\.txt.*", re.IGNORECASE)
@@ -44,21 +45,24 @@ class Source:
 
     @cached_property
     def sha256(self) -> str:
-        from hardset.cache import cache_folder, remembered_digest
-        from hardset.outputs import replacing
+        from hardset.cache import cache_folder, remembered_digest, remembered_text
 
         if not self.store:
             return remembered_digest(Path(self.place))
         details = self.store.info(self.place)
         stamps = [str(details[name]) for name in _CHANGE_STAMPS if details.get(name)]
-        memo = cache_folder("digests") / digest(self.name, self.size, stamps)
-        if not stamps or not memo.exists():
-            with replacing(memo) as draft, self.open() as stream:
-                draft.write_text(hashlib.file_digest(stream, "sha256").hexdigest())  # type: ignore[call-overload]
-        return memo.read_text()
+        if not stamps:
+            return self._hash_content()
+        return remembered_text(
+            cache_folder("digests") / digest("url", self.name, self.size, stamps), self._hash_content
+        )
+
+    def _hash_content(self) -> str:
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def pinned(self) -> dict[str, str]:
-        return {"name": Path(self.place).name, "sha256": self.sha256, **self.about}
+        return {"name": readable(Path(self.place).name), "sha256": self.sha256, **self.about}
 
 
 def is_index(name: str) -> bool:

@@ -9,12 +9,11 @@ import os
 import re
 from contextlib import suppress
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, recall, remember
 from hardset.corpus.downloads import NotFoundError, download, read_listing
 from hardset.corpus.sources import Source, local_source
 from hardset.errors import HardsetError
 from hardset.languages import Language
-from hardset.outputs import replacing
 from hardset.progress import log
 from hardset.remote import shown
 
@@ -64,9 +63,10 @@ def _export(exports: str, wiki: str, date: str) -> tuple[str, dict[str, str]]:
 
 def _checksums(exports: str, wiki: str, date: str) -> dict[str, str]:
     """Kept beside the parts, so that a dated export still opens offline, or after Wikimedia has dropped it."""
-    url, kept = f"{exports}{date}/xml/bzip2/SHA256SUMS", cache_folder("wikipedia") / wiki / date / "SHA256SUMS"
+    url, kept = f"{exports}{date}/xml/bzip2/SHA256SUMS", cache_folder("wikipedia") / wiki / date / "checksums"
+    stored = recall(kept)
     try:
-        text = kept.read_text() if kept.exists() else read_listing(url)
+        text = stored.decode() if stored else read_listing(url)
     except NotFoundError:
         return {}
     checksums = {}
@@ -74,7 +74,6 @@ def _checksums(exports: str, wiki: str, date: str) -> dict[str, str]:
         if not (found := _CHECKSUM.fullmatch(line)):
             raise HardsetError(f"{shown(url)}, line {number}: not a checksum and a file name. Try another mirror.")
         checksums[found[2]] = found[1]
-    if checksums and not kept.exists():
-        with replacing(kept) as draft:
-            draft.write_text(text)
+    if checksums and not stored:
+        remember(kept, text.encode())
     return {name: checksum for name, checksum in checksums.items() if name.endswith(".xml.bz2")}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, has_seal, is_intact, seal
 from hardset.errors import HardsetError
 from hardset.outputs import draft_of
 from hardset.progress import log
@@ -29,9 +29,24 @@ def locate_model(name: str, folder: Path | None = None) -> Path:
     series = ".".join(importlib.metadata.version("spacy").split(".")[:2])
     cached = cache_folder("models") / f"{name}-{series}"
     with FileLock(f"{cached}.lock"):
-        if not cached.exists():
-            _fetch(name, series, cached)
+        if not is_intact(cached):
+            if has_seal(cached) or not _loads(cached):
+                _fetch(name, series, cached)
+            seal(cached)
     return cached
+
+
+def _loads(folder: Path) -> bool:
+    """A model that was copied into the cache has no seal, and the machine may be offline."""
+    if not folder.is_dir():
+        return False
+    import spacy
+
+    try:
+        spacy.load(folder)
+    except Exception:  # each of a model's file formats has errors of its own
+        return False
+    return True
 
 
 def _model_under(folder: Path, name: str) -> Path | None:
@@ -51,6 +66,7 @@ def _fetch(name: str, series: str, destination: Path) -> None:
         with draft_of(destination) as draft:
             result = subprocess.run([*command, str(draft)], capture_output=True, text=True, errors="replace")
             if not result.returncode and (found := _model_under(draft, name)):
+                shutil.rmtree(destination, ignore_errors=True)
                 found.rename(destination)
                 return
         last_line = (result.stderr.strip() or result.stdout.strip()).rpartition("\n")[2]

@@ -10,12 +10,13 @@ import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, is_intact, recall, remember, seal
 from hardset.corpus.extraction import Yield, extract_documents
 from hardset.difficulty.cut import Cut
 from hardset.difficulty.estimators import Estimator
 from hardset.difficulty.wordwise import WordwiseDimension
 from hardset.engines import batched, open_engine
+from hardset.errors import HardsetError
 from hardset.identity import code_digest, digest, fingerprint, lot
 from hardset.languages import Language
 from hardset.outputs import replacing
@@ -75,7 +76,7 @@ def mined_pool(corpus: Corpus, miner: Miner, allowed: Allowance, engine: str, wo
     """The pool's file in the cache. A run that was cut short goes on from the shards that it finished."""
     key = miner.key
     pool = cache_folder("pools") / digest(key, corpus.identity, tuple(allowed))
-    if cache and pool.exists():
+    if cache and is_intact(pool):
         return pool
     folder, paths = cache_folder("shards"), []
     running: deque[tuple[Path, int]] = deque()
@@ -84,7 +85,7 @@ def mined_pool(corpus: Corpus, miner: Miner, allowed: Allowance, engine: str, wo
         def unfinished() -> Iterator[tuple[Shard, Allowance]]:
             for shard, share in _shares(corpus, allowed):
                 paths.append(folder / digest(key, shard.key, tuple(share)))
-                if cache and paths[-1].exists():
+                if cache and recall(paths[-1]):
                     bar.update(shard.size)
                 else:
                     running.append((paths[-1], shard.size))
@@ -92,8 +93,7 @@ def mined_pool(corpus: Corpus, miner: Miner, allowed: Allowance, engine: str, wo
 
         for result in workers_at_work.map(unfinished()):
             path, size = running.popleft()
-            with replacing(path) as draft:
-                draft.write_bytes(result)
+            remember(path, result)
             bar.update(size)
     _merge(paths, pool)
     return pool
@@ -112,9 +112,12 @@ def _merge(paths: list[Path], pool: Path) -> None:
 
     def shards() -> Iterator[Candidates]:
         for path in paths:
-            candidates = Candidates.unpacked(isal_zlib.decompress(path.read_bytes()))
+            if not (packed := recall(path)):
+                raise HardsetError(f"{path}: the cache changed while it was in use. Run the command again.")
+            candidates = Candidates.unpacked(isal_zlib.decompress(packed))
             tally.add(Yield.from_json(candidates.tally))
             yield candidates
 
     with replacing(pool) as draft:
         write_pool(draft, shards(), tally.as_json)
+    seal(pool)

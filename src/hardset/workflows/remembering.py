@@ -1,15 +1,14 @@
 """Run a costly function of sentences once each: on an engine, and through the cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 import orjson
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, recall, remember
 from hardset.engines import Engine, batched
 from hardset.identity import digest
-from hardset.outputs import replacing
 from hardset.progress import progress_bar
 
 Result = TypeVar("Result")
@@ -53,21 +52,23 @@ class Remembering(Generic[Result]):
         cut = (block for group in groups for block in batched(group, self.block))
         if blocks := [block for block in cut if not all(map(self._known.__contains__, block))]:
             folder = cache_folder(self._activity.lower())
-            paths = [folder / f"{digest(self._key, block)}.json" for block in blocks]
-            self._compute({path: block for path, block in zip(paths, blocks, strict=True) if not self._has(path)})
+            paths = [folder / digest(self._key, block) for block in blocks]
+            entries = {
+                path: data for path in paths if (self._cache or path.name in self._computed) and (data := recall(path))
+            }
+            entries.update(
+                self._compute({path: block for path, block in zip(paths, blocks, strict=True) if path not in entries})
+            )
             for path, block in zip(paths, blocks, strict=True):
-                for text, stored in zip(block, orjson.loads(path.read_bytes()), strict=True):
+                for text, stored in zip(block, orjson.loads(entries[path]), strict=True):
                     self._known.setdefault(text, self._restore(stored))
         return [[self._known[text] for text in group] for group in groups]
 
-    def _has(self, path: Path) -> bool:
-        return path.name in self._computed or (self._cache and path.exists())
-
-    def _compute(self, blocks: dict[Path, list[str]]) -> None:
+    def _compute(self, blocks: dict[Path, list[str]]) -> Iterator[tuple[Path, bytes]]:
         total = sum(map(len, blocks.values()))
         with progress_bar(self._activity, total, " sentences", show=len(blocks) > 1) as bar:
             for path, results in zip(blocks, self._engine.map(blocks.values()), strict=True):
-                with replacing(path) as draft:
-                    draft.write_bytes(orjson.dumps(results))
+                remember(path, data := orjson.dumps(results))
                 self._computed.add(path.name)
                 bar.update(len(results))
+                yield path, data

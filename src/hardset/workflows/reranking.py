@@ -1,8 +1,9 @@
 """The costly raters that put a shortlist in order: the encoder, a user's model, or a panel of systems."""
 
+import shutil
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,14 +12,14 @@ from typing import Protocol
 
 import numpy as np
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, is_intact, lock_for, seal
 from hardset.difficulty.cut import Floats
 from hardset.difficulty.estimators import open_estimator
 from hardset.engines import open_engine
 from hardset.errors import HardsetError, require_extra
 from hardset.identity import code_digest, digest
 from hardset.languages import Pair
-from hardset.models import locate
+from hardset.models import locate, served_name
 from hardset.suite.recipe import PanelRules, Recipe
 from hardset.workflows.remembering import Remembering
 
@@ -63,11 +64,12 @@ class _Panel:
         if self._metric.needs_reference or not (judge := getattr(self._metric, "model", None)):
             raise HardsetError(f"The panel's metric, {rules.metric}, needs references. Name one such as cometkiwi.")
         served = rules.backend == "openai"
-        located = [(system, None if served else locate(system)) for system in rules.systems]
-        self.models = [
-            {"role": "panel system", "name": one.name if one else system, "revision": one.revision if one else "served"}
-            for system, one in located
-        ] + [{"role": "panel metric", "name": judge.name, "revision": judge.revision}]
+        located = (
+            (served_name(system), "served") if served else _name_and_revision(system) for system in rules.systems
+        )
+        self.models = [{"role": "panel system", "name": name, "revision": revision} for name, revision in located] + [
+            {"role": "panel metric", "name": judge.name, "revision": judge.revision}
+        ]
 
     def __call__(self, groups: Sequence[Sequence[str]]) -> list[float]:
         from hardset.metrics.base import Batch
@@ -87,12 +89,8 @@ class _Panel:
         from hardset.workflows.translate import TranslateOptions, translate
 
         rules = self._rules
-        with ExitStack() as stack:
-            key = digest(
-                code_digest("systems"), self.models, system, rules.backend, rules.url, str(self._pair), sources
-            )
-            kept = cache_folder("panels") / key
-            folder = kept if self._cache else Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        key = digest(code_digest("systems"), self.models, system, rules.backend, rules.url, str(self._pair), sources)
+        with _panel_folder(key, self._cache) as folder:
             write_lines(folder / "shortlist.jsonl", (json_line({"source": source}) for source in sources))
             run = translate(
                 folder / "shortlist.jsonl",
@@ -106,6 +104,29 @@ class _Panel:
             )
             made = {record["id"]: record["text"] for _, record in iter_records(run.path / "samples.jsonl")}
         return [made[str(line)] for line in range(1, len(sources) + 1)]
+
+
+def _name_and_revision(system: str) -> tuple[str, str]:
+    model = locate(system)
+    return model.name, model.revision
+
+
+@contextmanager
+def _panel_folder(key: str, cache: bool) -> Iterator[Path]:
+    """It is sealed after a failure too, so that the next build goes on from the finished translations."""
+    if not cache:
+        with tempfile.TemporaryDirectory() as name:
+            yield Path(name)
+        return
+    folder = cache_folder("panels") / key
+    with lock_for(folder):
+        if not is_intact(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
+        try:
+            yield folder
+        finally:
+            seal(folder)
 
 
 def open_raters(recipe: Recipe, pair: Pair, engine: str, cache: bool) -> list[Rater]:

@@ -1,10 +1,9 @@
 """What neural metrics share: one score for each distinct input, kept on disk by content."""
 
-import sqlite3
+import struct
 from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hardset.cache import cache_folder
+from hardset.cache import cache_folder, recall_rows, remember_rows
 from hardset.errors import HardsetError
 from hardset.identity import code_digest, digest
 from hardset.metrics.base import Batch, Rows, SegmentMetric
@@ -20,6 +19,7 @@ from hardset.models import Model, locate
 from hardset.progress import progress_bar
 
 INPUTS_A_SHARD = 512
+_SCORE_AND_CUT = struct.Struct("<d?")
 
 
 @dataclass(frozen=True)
@@ -95,29 +95,16 @@ class NeuralMetric(SegmentMetric):
         scope = digest(code_digest("metrics/neural"), type(self).__name__, self.signature)
         keys = {one: bytes.fromhex(digest(*one)[:32]) for one in inputs}
         path = cache_folder("scores") / f"{scope[:32]}.sqlite"
-        try:
-            with closing(sqlite3.connect(path, timeout=600)) as store:
-                store.execute("CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, score REAL, cut INTEGER)")
-                rows = (
-                    store.execute("SELECT score, cut FROM scores WHERE key = ?", [key]).fetchone()
-                    for key in keys.values()
-                )
-                known = {one: row for one, row in zip(keys, rows, strict=True) if row} if self.runtime.cache else {}
-                missing = [one for one in inputs if one not in known]
-                with progress_bar(self.name, len(missing), " segments", show=bool(missing)) as bar:
-                    parts = [missing[start : start + step] for start in range(0, len(missing), step)]
-                    for part, scores in zip(parts, spread(parts), strict=True):
-                        found = dict(zip(part, self._finite(scores), strict=True))
-                        with store:
-                            store.executemany(
-                                "REPLACE INTO scores VALUES (?, ?, ?)", ((keys[one], *found[one]) for one in part)
-                            )
-                        known |= found
-                        bar.update(len(part))
-        except sqlite3.Error as error:
-            raise HardsetError(
-                f"{path}: the score cache failed ({error}). Free some space, or delete that file."
-            ) from None
+        stored = recall_rows(path, keys.values()) if self.runtime.cache else {}
+        known = {scored: _SCORE_AND_CUT.unpack(stored[key]) for scored, key in keys.items() if key in stored}
+        missing = [scored for scored in inputs if scored not in known]
+        with progress_bar(self.name, len(missing), " segments", show=bool(missing)) as bar:
+            parts = [missing[start : start + step] for start in range(0, len(missing), step)]
+            for part, scores in zip(parts, spread(parts), strict=True):
+                found = dict(zip(part, self._finite(scores), strict=True))
+                remember_rows(path, {keys[scored]: _SCORE_AND_CUT.pack(*score) for scored, score in found.items()})
+                known |= found
+                bar.update(len(part))
         return known
 
     def _finite(self, scores: Scores) -> Scores:
