@@ -1,6 +1,8 @@
 import fsspec
 import pytest
+from fsspec.implementations.memory import MemoryFileSystem
 
+import hardset
 from hardset import HardsetError
 from hardset.remote import publishing
 
@@ -55,6 +57,33 @@ def test_a_failure_publishes_nothing(output):
         draft.write_text("half")
         raise ZeroDivisionError
     assert stored(output) == {}
+
+
+class Buckets(MemoryFileSystem):
+    """As in s3fs, a path begins with its bucket, and `makedirs` creates one that is missing."""
+
+    protocol, root_marker, cachable = "buckets", "", False
+
+    @classmethod
+    def _strip_protocol(cls, path):
+        return path.removeprefix("buckets://").strip("/")
+
+
+@pytest.fixture
+def buckets(monkeypatch):
+    monkeypatch.setattr(Buckets, "store", {})
+    monkeypatch.setattr(Buckets, "pseudo_dirs", ["", "ours"])
+    fsspec.register_implementation("buckets", Buckets, clobber=True)
+
+
+def test_a_mistyped_bucket_is_refused_before_the_work_and_not_created(buckets):
+    with pytest.raises(HardsetError, match="bucket 'uors' does not exist"):
+        publish("buckets://uors/suite", SUITE)
+    with pytest.raises(HardsetError, match="bucket 'uors' does not exist"):
+        hardset.make_lexicon("unread.tsv", "en-de", "buckets://uors/lexicon.parquet")
+    assert (Buckets.store, Buckets.pseudo_dirs) == ({}, ["", "ours"])
+    publish("buckets://ours/new/suite", SUITE)
+    assert stored("buckets://ours/new/suite") == SUITE
 
 
 def test_an_unknown_store_fails_before_the_work_without_showing_a_password():

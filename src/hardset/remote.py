@@ -5,14 +5,14 @@ import os
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from hardset.errors import HardsetError
 from hardset.identity import file_digest
-from hardset.outputs import DRAFT_PREFIX, draft_of, is_taken, replacing
+from hardset.outputs import DRAFT_PREFIX, check_outside_suites, check_writable, draft_of, is_taken, replacing
 from hardset.paths import StrPath
 
 _URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
@@ -21,6 +21,25 @@ _URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 def is_url(place: StrPath) -> bool:
     """Only a string can be one: `Path` folds the two slashes."""
     return isinstance(place, str) and bool(_URL.match(place))
+
+
+def check_output_file(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """This refuses, before any work, a place where no file can go or where it would replace one of the `inputs`."""
+    if is_url(output):
+        store, root = _open_store(str(output))
+        with _explained(str(output)):
+            if store.isdir(root):
+                raise HardsetError(f"{shown(str(output))} exists and is not a file. Name another output.")
+        if "local" not in store.protocol:
+            return
+        output = root
+    path = Path(output)
+    check_outside_suites(path)
+    if path.exists() and not path.is_file():
+        raise HardsetError(f"{path} is not a plain file. Name a file as the output.")
+    check_writable(path)
+    if any(name and Path(name).resolve() == path.resolve() for name in inputs):
+        raise HardsetError(f"{path} is one of the command's own files. Name another output.")
 
 
 @contextmanager
@@ -37,12 +56,7 @@ def publishing(output: StrPath, overwrite: bool = False) -> Iterator[Path]:
             _publish_here(draft, target, os.fspath(output), overwrite)
         return
     url = str(output)
-    with _explained(url):
-        import fsspec
-
-        store, root = fsspec.url_to_fs(url)
-        root = root.rstrip("/")
-        store.exists(root)
+    store, root = _open_store(url)
     with tempfile.TemporaryDirectory(prefix="hardset-") as folder:
         draft = Path(folder) / (Path(root).name or "output")
         yield draft
@@ -50,6 +64,21 @@ def publishing(output: StrPath, overwrite: bool = False) -> Iterator[Path]:
             store.invalidate_cache()
             for file, place in _to_copy(draft, store, root, url, overwrite):
                 _upload(file, store, place)
+
+
+def _open_store(url: str) -> tuple[Any, str]:
+    with _explained(url):
+        import fsspec
+
+        store, root = fsspec.url_to_fs(url)
+        # An object store's paths begin with the bucket, and its `makedirs` would create one that is missing.
+        if (bucket := root.partition("/")[0]) and not store.exists(bucket):
+            raise HardsetError(
+                f"{shown(url)}: the bucket '{bucket}' does not exist, or you have no access to it. "
+                "Check its name and your credentials, or create it first."
+            )
+        store.exists(root)
+    return store, root.rstrip("/")
 
 
 @contextmanager

@@ -41,8 +41,10 @@ def lexicon(
     from hardset.languages import get_pair
     from hardset.lexicon.table import lexicon_size
     from hardset.paths import as_paths
+    from hardset.remote import check_output_file
     from hardset.workflows.lexicon import cached_lexicon, publish_lexicon
 
+    check_output_file(output, [*parallel, *alignments])
     # Not make_lexicon, which would load millions of words only to count them.
     made = cached_lexicon(parallel, get_pair(pair), alignments=as_paths(alignments), cache=not no_cache, **arguments)
     publish_lexicon(made, output, overwrite)

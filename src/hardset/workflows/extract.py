@@ -13,11 +13,12 @@ from hardset.corpus.patterns import Pattern
 from hardset.engines import check_engine, open_engine, workers_worth
 from hardset.errors import HardsetError
 from hardset.languages import Language, get_language, require_minable
+from hardset.options import Count, checking
 from hardset.outputs import is_taken, json_line, replacing, write_lines
 from hardset.paths import StrPath
 from hardset.progress import progress_bar
 from hardset.records import Sentence
-from hardset.remote import is_url, publishing
+from hardset.remote import check_output_file, is_url, publishing
 from hardset.workflows.corpora import CorpusOptions, Shard, open_corpus
 
 BYTES_A_WORKER = 8_000_000
@@ -25,15 +26,16 @@ BYTES_A_WORKER = 8_000_000
 _ODD_LINE_BREAK = Pattern("\u2028|\u2029|\x85")
 
 
+@checking("workers", "encoding", "parts", "overwrite")
 def extract(
     corpus: StrPath | Sequence[StrPath],
     lang: str,
     output: StrPath,
     *,
-    workers: int | None = None,
+    workers: Count | None = None,
     engine: str = "local",
     encoding: str = "utf-8",
-    parts: int | None = None,
+    parts: Count | None = None,
     revised_after: str | None = None,
     revised_before: str | None = None,
     overwrite: bool = False,
@@ -44,6 +46,7 @@ def extract(
     """
     language = require_minable(get_language(lang))
     check_engine(engine)
+    check_output_file(output)
     specs = [os.fspath(spec) for spec in ([corpus] if isinstance(corpus, str | os.PathLike) else corpus)]
     opened = open_corpus(specs, language, CorpusOptions(encoding, parts, revised_after, revised_before), workers)
     if any(Path(output).resolve() == Path(part.name).resolve() for part in opened.parts):

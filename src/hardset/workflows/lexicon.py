@@ -7,18 +7,20 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from hardset.cache import cache_folder, lock_for
+from hardset.cache import cache_folder, is_intact, lock_for, seal
 from hardset.engines import available_cores, check_engine, open_engine
 from hardset.errors import HardsetError
 from hardset.identity import code_digest, describe_files, digest
 from hardset.languages import Pair, get_language, get_pair
 from hardset.lexicon.parallel import Parallel, Records, open_bitexts
 from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table, write_table
+from hardset.options import Count, checking
 from hardset.outputs import replacing
 from hardset.paths import StrPath, as_paths
-from hardset.remote import publishing
+from hardset.remote import check_output_file, publishing
 
 
+@checking("swap", "encoding", "cache", "overwrite", "workers")
 def make_lexicon(
     parallel: StrPath | Sequence[StrPath],
     pair: str,
@@ -29,11 +31,12 @@ def make_lexicon(
     encoding: str = "utf-8",
     cache: bool = True,
     overwrite: bool = False,
-    workers: int | None = None,
+    workers: Count | None = None,
     engine: str = "local",
 ) -> Lexicon:
     """Count and align parallel data, and write each source word's count, entropy and translations."""
     languages = get_pair(pair)
+    check_output_file(output, [*as_paths(parallel), *as_paths(alignments)])
     inputs = (as_paths(parallel), languages, swap, as_paths(alignments), encoding, cache)
     made = cached_lexicon(*inputs, workers=workers, engine=engine)
     publish_lexicon(made, output, overwrite)
@@ -69,13 +72,14 @@ def cached_lexicon(
             yield from opened.map(batches)
 
     with lock_for(path):  # a second command waits, and finds the work done
-        if not cache or not path.exists():
+        if not cache or not is_intact(path):
             from hardset.lexicon.building import build_table
 
             cores = available_cores()
             table = build_table(bitexts, pair, alignments, spread, min(workers or cores, cores))
             with replacing(path) as draft:
                 write_table(table, draft, inputs=inputs)
+            seal(path)
     return path
 
 

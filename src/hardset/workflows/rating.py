@@ -14,10 +14,12 @@ from hardset.engines import batched
 from hardset.errors import HardsetError
 from hardset.exchange.testsets import read_sources
 from hardset.languages import Pair, get_pair, require_minable
+from hardset.options import Count, Options, checking
 from hardset.outputs import write_lines
 from hardset.paths import StrPath, optional_path
 from hardset.progress import log, progress_bar
 from hardset.records import DIMENSIONS, Measurement
+from hardset.remote import check_output_file, is_url, publishing
 from hardset.suite.recipe import load_recipe
 from hardset.suite.storage import read_suite
 from hardset.tables import tsv
@@ -31,14 +33,14 @@ ENCODED_SENTENCES = 512
 
 
 @dataclass(frozen=True)
-class RateOptions:
+class RateOptions(Options):
     recipe: StrPath = "default"
     """Its dimensions' settings count."""
     dimensions: Sequence[str] = DIMENSIONS
     """Leaving out `grammar` saves the parsing, which is nearly all of the time."""
     lexicon: StrPath | None = None
     spacy_model: StrPath | None = None
-    workers: int | None = None
+    workers: Count | None = None
     encoding: str = "utf-8"
     cache: bool = True
 
@@ -65,6 +67,7 @@ class Ratings:
         return tsv(columns, zip(range(1, len(nothing) + 1), *scores, *reasons, self.sources, strict=True))
 
 
+@checking("overwrite")
 def rate(
     sources: StrPath | Sequence[str],
     pair: str,
@@ -76,6 +79,8 @@ def rate(
 ) -> Ratings:
     """Rate a file with a sentence a line, a suite, or a list of sentences. No line's scores depend on the others."""
     options, languages = options or RateOptions(), get_pair(pair)
+    if output:
+        check_output_file(output, [options.lexicon, options.recipe, estimator])
     if not isinstance(sources, str | os.PathLike):
         texts = list(sources)
     else:
@@ -100,8 +105,18 @@ def rate(
     for note in ratings.notes:
         log.warning(note)
     if output:
-        write_lines(Path(output), ratings.tsv().decode().split("\n")[:-1], overwrite)
+        write_table(output, ratings.tsv(), overwrite)
     return ratings
+
+
+def write_table(output: StrPath, table: bytes, overwrite: bool) -> None:
+    """This writes a TSV table to a path or a URL, compressed if its name says so."""
+    lines = table.decode().split("\n")[:-1]
+    if is_url(output):
+        with publishing(output, overwrite) as draft:
+            write_lines(draft, lines)
+    else:
+        write_lines(Path(output), lines, overwrite)
 
 
 def untrained_notes(estimator: Estimator) -> list[str]:

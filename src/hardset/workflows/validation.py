@@ -10,15 +10,14 @@ from hardset.difficulty.estimators import open_estimator, write_estimator
 from hardset.errors import HardsetError
 from hardset.exchange.rated import Rated, rated_sources, read_rated
 from hardset.languages import get_pair
-from hardset.outputs import write_lines
-from hardset.paths import StrPath, as_names
+from hardset.paths import StrPath, as_names, readable
 from hardset.progress import log
-from hardset.remote import publishing
+from hardset.remote import check_output_file, publishing
 from hardset.stats.arrays import Floats
 from hardset.stats.hardness import Estimate, Hardness, hardness, pairs_in_random_tenths
 from hardset.suite.strata import length_strata
 from hardset.tables import tsv
-from hardset.workflows.rating import RateOptions, dimension_ratings, predictions, untrained_notes
+from hardset.workflows.rating import RateOptions, dimension_ratings, predictions, untrained_notes, write_table
 from hardset.workflows.refitting import refit
 from hardset.workflows.testbed import load_testbed, require_language
 
@@ -64,6 +63,11 @@ def validate(
 ) -> Validation:
     """`sources` is a table with `source`, a score, and perhaps `system` and `document`."""
     options, languages = options or ValidateOptions(), get_pair(pair)
+    inputs = [sources, options.scores, options.lexicon, options.recipe]
+    if output:
+        check_output_file(output, [*inputs, *as_names(estimators), options.refit])
+    if options.refit:
+        check_output_file(options.refit, inputs)
     rated = _read(Path(sources), pair, options)
     require_language(languages.source, rated.texts, str(sources), f"the source of {languages}")
     names = as_names(estimators)
@@ -74,7 +78,7 @@ def validate(
         if not estimator:
             notes.append(f"hardset ships no light estimator for {languages.source.name}. --refit makes one.")
             continue
-        scores[estimator.name] = predictions(estimator, rated.texts)
+        scores[readable(estimator.name)] = predictions(estimator, rated.texts)
         notes += untrained_notes(estimator)
         if seen := int(estimator.has_seen(rated.texts).sum()):
             notes.append(f"{name} was trained on {seen:,} of these sources, so its figures are too good.")
@@ -86,7 +90,7 @@ def validate(
     for note in notes:
         log.warning(note)
     if output:
-        write_lines(Path(output), found.tsv().decode().split("\n")[:-1], options.overwrite)
+        write_table(output, found.tsv(), options.overwrite)
     return found
 
 
@@ -111,5 +115,6 @@ def _read(path: Path, pair: str, options: ValidateOptions) -> Rated:
     if len(set(rated.groups)) < MIN_SOURCES / 5:
         log.warning("With only %s documents, intervals treat the sources as independent.", len(set(rated.groups)))
         rated.groups = rated.texts
+    rated.name = readable(rated.name)
     rated.scores *= -1 if options.lower_is_better else 1
     return rated
