@@ -104,8 +104,8 @@ def test_the_key_is_sent_and_never_written(translate, tmp_path, monkeypatch):
         return one_choice(body, number) if number == 1 else (401, {"error": "bad key sk-test-secret"})
 
     with running_mock(refusing) as (url, seen), pytest.raises(HardsetError, match="refuses the key") as error:
-        translate(url)
-    assert seen[0]["authorization"] == "Bearer sk-test-secret"
+        translate(url, api_key_env="OPENAI_API_KEY")
+    assert seen[0]["headers"]["Authorization"] == "Bearer sk-test-secret"
     assert "secret" not in str(error.value) + "".join(path.read_text() for path in (tmp_path / "run").iterdir())
 
 

@@ -30,7 +30,11 @@ from hardset.cli import options
 @click.option("--precision", type=click.Choice(["auto", "fp32", "bf16", "fp16"]), default="auto")
 @click.option("--tensor-parallel", type=click.IntRange(1), default=1, help="vllm: GPUs to spread the model over.")
 @click.option("--concurrency", type=click.IntRange(1), default=8, help="openai: requests at once.")
-@click.option("--api-key-env", default="OPENAI_API_KEY", metavar="NAME", help="openai: the variable with the key.")
+@click.option(
+    "--api-key-env",
+    metavar="NAME",
+    help="openai: the variable with the key.  [default: OPENAI_API_KEY, for OpenAI or OPENAI_BASE_URL only]",
+)
 @options.encoding
 @click.option("--no-cache", is_flag=True, hidden=True, expose_value=False)  # a run is no cache
 def translate(testset: str, **arguments: Any) -> None:

@@ -48,6 +48,8 @@ class Generation(NamedTuple):
 
 
 class Translator(Protocol):
+    name: str
+    """The model's name as others may see it, and so never a whole path."""
     mode: Mode
     revision: str
     failures: list[str]

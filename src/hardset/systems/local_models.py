@@ -13,7 +13,7 @@ class LocalModel:
         import transformers
 
         self.files = locate(name, revision)
-        self.revision = self.files.revision
+        self.name, self.revision = self.files.name, self.files.revision
         self.failures: list[str] = []
         try:
             self.config: Any = transformers.AutoConfig.from_pretrained(self.files.folder)

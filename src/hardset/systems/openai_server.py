@@ -1,19 +1,20 @@
 """Any server that speaks OpenAI's chat or completions protocol."""
 
-import os
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
-from threading import Event
+from threading import Event, Thread
 from typing import Any
-from urllib.parse import urlsplit
 
 import openai
 
 from hardset.errors import HardsetError
+from hardset.models import served_name
 from hardset.progress import log
+from hardset.remote import shown
 from hardset.systems.base import Generation, Mode, Request, Sampling
+from hardset.systems.openai_access import access_to
 from hardset.systems.prompts import Prompt
 
 RETRIES = 6
@@ -42,31 +43,23 @@ def _reason(error: Exception | str) -> str:
     return " ".join(f"{error} {'' if not body or (isinstance(body, dict) and 'message' in body) else body}".split())
 
 
-def public_url(url: str) -> str:
-    """Without the parts that can hold a secret."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
 class OpenAIServer:
     revision = ""
 
-    def __init__(self, model: str, url: str | None, mode: Mode | None, concurrency: int, key_variable: str) -> None:
-        if not url or not re.match(r"https?://[^/]", url):
-            raise HardsetError(
-                "The openai back end needs the server's address. Pass --url, like http://localhost:8000/v1."
-            )
+    def __init__(
+        self, model: str, url: str | None, mode: Mode | None, concurrency: int, key_variable: str | None
+    ) -> None:
+        self._access = access_to(url or "", key_variable)
+        self.name = served_name(model)
         self.mode: Mode = mode or "chat"
         self.failures: list[str] = []
-        self._model, self._url, self._concurrency, self._key_variable = (
-            model,
-            public_url(url),
-            concurrency,
-            key_variable,
-        )
-        self._key = os.environ.get(key_variable, "").strip()
+        self._model, self._url, self._concurrency = model, shown(url or ""), concurrency
         self._client = openai.OpenAI(
-            base_url=url, api_key=self._key or "none", max_retries=RETRIES, timeout=TIMEOUT_SECONDS
+            base_url=url,
+            api_key=self._access.key or "none",
+            default_headers=self._access.headers,
+            max_retries=RETRIES,
+            timeout=TIMEOUT_SECONDS,
         )
         self._refused: set[str] = set()
         self._most_choices = 128
@@ -80,10 +73,14 @@ class OpenAIServer:
         # Each answer is handed over at once, so that a kill loses nothing that was paid for.
         answers: SimpleQueue[list[Generation] | Exception | None] = SimpleQueue()
 
-        def work(request: Request) -> None:
+        workers = min(self._concurrency, len(requests))
+        waiting = deque([*requests, *[None] * workers])
+
+        def work() -> None:
             try:
-                for generations in self._complete(request, prompt, sampling):
-                    answers.put(generations)
+                for request in iter(waiting.popleft, None):
+                    for generations in self._complete(request, prompt, sampling):
+                        answers.put(generations)
             except Exception as error:  # raised again in the caller's thread
                 self._stopping.set()
                 answers.put(error)
@@ -91,11 +88,12 @@ class OpenAIServer:
                 answers.put(None)
 
         self._stopping.clear()
-        threads, fatal = ThreadPoolExecutor(self._concurrency), None
+        fatal = None
         try:
-            for request in requests:
-                threads.submit(work, request)
-            for _ in requests:
+            # Python waits for a pool's threads as it exits, which would hold up Ctrl-C until the server answers.
+            for _ in range(workers):
+                Thread(target=work, daemon=True).start()
+            for _ in range(workers):
                 while (answer := answers.get()) is not None:
                     if isinstance(answer, Exception):
                         fatal = fatal or answer
@@ -103,7 +101,6 @@ class OpenAIServer:
                         yield answer
         finally:
             self._stopping.set()
-            threads.shutdown(wait=False, cancel_futures=True)
         if fatal:
             raise fatal
 
@@ -183,11 +180,11 @@ class OpenAIServer:
 
     def _fail(self, error: Exception | str) -> None:
         reason = _reason(error)
-        reason = (reason.replace(self._key, "***") if self._key else reason)[:300]
+        reason = (reason.replace(self._access.key, "***") if self._access.key else reason)[:300]
         self.failures.append(reason)
         self._failures_in_a_row += 1
         if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
-            raise HardsetError(f"{self._url} refuses the key ({reason}). Put a valid one in {self._key_variable}.")
+            raise HardsetError(f"{self._url} refuses the key ({reason}). {self._access.remedy}")
         if isinstance(error, openai.NotFoundError) or self._failures_in_a_row >= FAILURES_IN_A_ROW:
             raise HardsetError(
                 f"{self._url} keeps failing ({reason}). Check the server, --model, and that --url ends in /v1. "

@@ -6,6 +6,7 @@ from typing import Any
 
 from hardset.exchange.runs import SAMPLES, read_about
 from hardset.metrics.base import Metric
+from hardset.models import public_name
 from hardset.records import Item
 from hardset.workflows.scoring import Scored
 from hardset.workflows.testbed import Testbed
@@ -36,6 +37,7 @@ def describe_system(path: Path | None) -> dict[str, Any]:
     if not about:
         return {}
     settings = {name: about["settings"].get(name) for name in _SHOWN_SETTINGS}
+    settings["model"] = public_name(str(settings["model"] or ""))
     return {"run": {name: value for name, value in settings.items() if value not in (None, "")}}
 
 
@@ -62,7 +64,7 @@ def selection_notes(
     def roles(names: Sequence[str], revision: str) -> str:
         bare = set(map(_bare, names)) - {""}
         found = (
-            f"{one['name']}, as its {one['role']}"
+            f"{public_name(one['name'])}, as its {one['role']}"
             for one in manifest.get("selection_models", ())
             if _bare(one["name"]) in bare or (len(revision) >= 12 and str(one.get("revision")).startswith(revision))
         )

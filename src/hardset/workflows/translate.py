@@ -5,18 +5,23 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from hardset import __version__
 from hardset.errors import HardsetError, require_extra
-from hardset.exchange.runs import GREEDY, open_run
+from hardset.exchange.runs import GREEDY, MODEL_HASH, check_run_folder, model_hash, open_run
 from hardset.exchange.testsets import Sources
 from hardset.files import iter_lines
 from hardset.identity import lot
 from hardset.languages import Pair
 from hardset.lexicon.parallel import open_bitexts
+from hardset.options import Count, Options, Seed, checking
+from hardset.outputs import check_outside_suites, check_writable
 from hardset.paths import StrPath
 from hardset.progress import log, progress_bar
+from hardset.remote import is_url, shown
 from hardset.systems.base import Generation, Request, Sampling, Translator
 from hardset.systems.cleaning import clean
 from hardset.systems.prompts import TEMPLATES, Prompt, default_shots
@@ -33,15 +38,15 @@ _SEEDS = 2**31 // MAX_SAMPLES - 1
 
 
 @dataclass(frozen=True)
-class TranslateOptions:
-    temperature: float = 0.5
-    top_p: float = 1.0
-    top_k: int = 0
+class TranslateOptions(Options):
+    temperature: Annotated[float, Field(ge=0, le=100)] = 0.5
+    top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
+    top_k: Annotated[int, Field(ge=0)] = 0
     thinking: bool = False
-    seed: int = 1
+    seed: Seed = 1
     greedy: bool = False
     """Also make one greedy output for each source."""
-    max_tokens: int | None = None
+    max_tokens: Count | None = None
     """By default, a token for each byte of the source and some to spare."""
     mode: Literal["chat", "completion"] | None = None
     template: StrPath | None = None
@@ -49,9 +54,10 @@ class TranslateOptions:
     clean: bool = True
     revision: str | None = None
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
-    tensor_parallel: int = 1
-    concurrency: int = 8
-    api_key_env: str = "OPENAI_API_KEY"
+    tensor_parallel: Count = 1
+    concurrency: Count = 8
+    api_key_env: str | None = None
+    """The variable with the server's key. Without it, OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL."""
     encoding: str = "utf-8"
 
 
@@ -62,6 +68,7 @@ class RunSummary(NamedTuple):
     flags: Counter[str]
 
 
+@checking("backend", "url", "n")
 def translate(
     testset: StrPath,
     *,
@@ -77,6 +84,7 @@ def translate(
     options = options or TranslateOptions()
     if not 1 <= n <= MAX_SAMPLES or (n > 1 and options.temperature == 0):
         raise HardsetError(f"-n must be 1 to {MAX_SAMPLES}, and 1 at temperature 0, where all samples are the same.")
+    _check_folder(output)
     testbed = load_testbed(Path(testset), pair, (), None, None, options.encoding)
     if not (languages := testbed.pair):
         raise HardsetError(f"{testset} does not say what to translate into. Pass --pair, such as --pair zh-en.")
@@ -95,7 +103,8 @@ def translate(
         "sources": sources.identity,
         "pair": str(languages),
         "backend": backend,
-        "model": Path(model).resolve().name if backend != "openai" and Path(model).is_dir() else model,
+        "model": translator.name,
+        **({MODEL_HASH: model_hash(model)} if backend == "openai" else {}),
         "revision": translator.revision,
         "mode": translator.mode,
         "template": prompt.template,
@@ -114,7 +123,7 @@ def translate(
         before = len(run.records)
         requests = list(_requests(sources, {(row["id"], row["sample"]) for row in run.records}, n, options))
         wanted = sum(request.count for request in requests)
-        log.info("Drawing %s samples from %s (%s).", f"{wanted:,}", model, translator.mode)
+        log.info("Drawing %s samples from %s (%s).", f"{wanted:,}", translator.name, translator.mode)
         with progress_bar("Translating", wanted, " samples") as bar:
             for generations in translator.generate([one for one in requests if one.source.strip()], prompt, sampling):
                 try:
@@ -128,6 +137,7 @@ def translate(
         # A model would invent something for a blank line. These come last, so that a refused setting binds no run.
         blank = [request for request in requests if not request.source.strip()]
         run.append(record(Generation(one, one.first + at, "", False)) for one in blank for at in range(one.count))
+        run.settle(n, sources)
         run.sort(sources)
     if (added := len(run.records) - before) < wanted:
         reason = translator.failures[-1] if translator.failures else "the back end gave no reason"
@@ -138,6 +148,15 @@ def translate(
     return RunSummary(
         Path(output), len(run.records), added, Counter(flag for row in run.records for flag in row["flags"])
     )
+
+
+def _check_folder(output: StrPath) -> None:
+    """A model can take long to download, so a folder that can hold no run is refused first."""
+    if is_url(output):
+        raise HardsetError(f"{shown(str(output))}: a run is written as it goes, so it needs a local folder. Name one.")
+    check_outside_suites(Path(output))
+    check_run_folder(Path(output))
+    check_writable(Path(output))
 
 
 def _open_translator(
