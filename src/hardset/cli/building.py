@@ -17,6 +17,9 @@ from hardset.cli.mining import corpus_options
 @click.option("--seed", type=click.IntRange(0), help="Decides the control, the parsed sample and all ties.")
 @click.option("-o", "--output", metavar="FOLDER", help="Where the suite goes.  [default: suites/NAME/VERSION]")
 @click.option("--name", help="The suite's name.  [default: RECIPE-PAIR]")
+@click.option(
+    "--licence", default="", metavar="TEXT", help="The terms of text that is not Wikipedia's, and whom to credit."
+)
 @click.option("--parser", type=click.Choice(["spacy", "benepar"]), help="Override the recipe's parser.")
 @click.option("--parser-model", default="", metavar="FOLDER", help="The benepar model, by folder or name.")
 @click.option("--estimator", metavar="FILE", help="Pick with a light estimator from `hardset validate --refit`.")

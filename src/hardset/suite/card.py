@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
+from hardset.models import public_name
+from hardset.paths import readable
 from hardset.records import Item, category_members
 from hardset.tables import printable
 
@@ -17,6 +19,7 @@ _MEANINGS = {
     "entropy": "holds words with many translations",
     "control": "drawn at random, with the lengths of word, grammar and entropy",
 }
+_WIKIPEDIA_URL = re.compile(r"https?://(?:[\w-]+\.)*wikipedia\.org/", re.IGNORECASE)
 _FILES = (
     "`items.jsonl` holds the items with their evidence, `spares.jsonl` ranked replacements, and `manifest.json` "
     "how they were made."
@@ -38,7 +41,10 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
     ]
     origin = f"with the recipe `{manifest['recipe']['name']}`" if mined else "from an existing list of sentences"
     referenced = sum(bool(item.references) for item in items)
-    models = [f"{one['role']}: {one['name']} ({one['revision']})" for one in manifest.get("selection_models", [])]
+    models = [
+        f"{model['role']}: {public_name(model['name'])} ({model['revision']})"
+        for model in manifest.get("selection_models", [])
+    ]
     changes = [
         f"After {one['parent']['version']}: {one.get('summary', 'changed')}" for one in manifest.get("changes", [])
     ]
@@ -62,13 +68,13 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
         *_section("Notes", manifest["notes"]),
         "## Licence and attribution",
         "",
-        licence_text(manifest),
+        licence_text(manifest, items),
     ]
     if mined:
         lines += [
             "",
-            "Each item names its article (`title`, `url`, `revision_id`), and is marked `converted` if its script "
-            "was changed.",
+            "An item or a spare names its article (`title`, `url`, `revision_id`) if the corpus does, and counts as "
+            "Wikipedia's only if its `url` is there. It is marked `converted` if its script was changed.",
             "",
             "The four dimensions follow Chen et al. (2023), *Multifaceted Challenge Set for Evaluating Machine "
             "Translation Performance*.",
@@ -76,15 +82,32 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
     return "\n".join(lines) + "\n"
 
 
-def licence_text(manifest: dict[str, Any]) -> str:
-    if not is_mined(manifest):
-        return _plain(manifest.get("licence") or "No licence was stated. The sentences keep the terms of their origin.")
+def licence_text(manifest: dict[str, Any], items: Sequence[Item] = ()) -> str:
+    """This states a suite's terms. It claims Wikipedia's licence only for the `items` that were mined from there."""
+    stated, count = _plain(manifest.get("licence") or ""), _from_wikipedia(manifest, items)
+    if not count:
+        return stated or "No licence was stated. The sentences keep the terms of their origin."
+    if count == len(items):
+        share, others = "The sentences are", stated and f" Further terms: {stated}"
+    else:
+        share = f"Of the {len(items)} sentences, {count} {'is' if count == 1 else 'are'}"
+        others = f" The others have these terms: {stated}" if stated else " The others keep the terms of their origin."
     return (
-        "Sentences from Wikipedia are the work of its contributors, under "
-        "[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). Share this suite and its translations "
+        f"{share} from Wikipedia. Its text is the work of its contributors, under "
+        "[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). Share that text and its translations "
         "under the same licence. The history of each article lists its authors. Markup was removed, and Chinese "
-        "may have been changed from one script to the other. Text from any other corpus keeps that corpus's terms."
+        f"may have been changed from one script to the other.{others}"
     )
+
+
+def licence_id(manifest: dict[str, Any], items: Sequence[Item]) -> str:
+    """This gives the licence of the whole suite, as the Hugging Face hub names it."""
+    return "cc-by-sa-4.0" if items and _from_wikipedia(manifest, items) == len(items) else "other"
+
+
+def _from_wikipedia(manifest: dict[str, Any], items: Sequence[Item]) -> int:
+    """Any wiki's dump looks like Wikipedia's, so only the address tells. In an adopted table it may be a citation."""
+    return sum(bool(_WIKIPEDIA_URL.match(item.url)) for item in items) if is_mined(manifest) else 0
 
 
 def _section(title: str, points: Sequence[str]) -> list[str]:
@@ -93,4 +116,4 @@ def _section(title: str, points: Sequence[str]) -> list[str]:
 
 def _plain(text: str) -> str:
     """A user's label cannot end a table's cell, or open a tag or a link."""
-    return re.sub(r"[\\|<\[]", r"\\\g<0>", printable(text))
+    return re.sub(r"[\\|<\[]", r"\\\g<0>", printable(readable(text)))

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from hardset.errors import HardsetError
+from hardset.models import public_name
 from hardset.records import Item
 from hardset.suite.storage import MANIFEST, Suite, changed_files, content_hash, read_manifest, read_suite
 
-_COMPARED = ("pair", "hardset", "recipe", "overrides", "inputs", "models", "libraries", "word_frequencies")
+_IDENTITY = ("format_version", "name", "version", "content_hash", "files", "parent", "changes", "earlier_sources")
+_OUTCOMES = ("pages", "sentences", "rejections", "categories", "notes")
+"""Whatever else a manifest records is a setting, and is compared."""
 
 
 def verify_suite(folder: Path) -> Suite:
@@ -44,7 +47,7 @@ def diff_suites(old: Suite, new: Suite) -> Difference:
     before, after = _by_source(old), _by_source(new)
     common = [(item, after[source]) for source, item in before.items() if source in after]
     moved = [(left, right) for left, right in common if left.category != right.category]
-    left, right = (dict(_flat({key: suite.manifest.get(key) for key in _COMPARED})) for suite in (old, new))
+    left, right = _settings(old.manifest), _settings(new.manifest)
     return Difference(
         len(common) - len(moved),
         [item for source, item in before.items() if source not in after],
@@ -63,6 +66,14 @@ def _by_source(suite: Suite) -> dict[tuple[str, int], Item]:
         seen[item.source] += 1
         found[item.source, seen[item.source]] = item
     return found
+
+
+def _settings(manifest: dict[str, Any]) -> dict[str, Any]:
+    settings = {key: value for key, value in manifest.items() if key not in _IDENTITY + _OUTCOMES and value != ""}
+    by_role: dict[str, list[str]] = {}
+    for model in manifest.get("selection_models", ()):
+        by_role.setdefault(model["role"], []).append(f"{public_name(model['name'])} {model['revision']}")
+    return dict(_flat(settings | {"selection_models": {role: ", ".join(names) for role, names in by_role.items()}}))
 
 
 def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,13 +15,16 @@ from hardset.corpus.sample import sample_dump
 from hardset.engines import check_engine
 from hardset.errors import HardsetError
 from hardset.languages import get_pair, require_minable
-from hardset.paths import StrPath, as_names, optional_path
+from hardset.options import Count, Options, Seed, checking
+from hardset.outputs import check_outside_suites, check_writable
+from hardset.paths import StrPath, as_names, optional_path, readable
 from hardset.progress import log
 from hardset.remote import is_url, publishing
+from hardset.suite.card import licence_text
 from hardset.suite.pool import Pool
 from hardset.suite.recipe import Recipe, load_recipe
 from hardset.suite.retention import allowance
-from hardset.suite.storage import Suite, check_destination, store_suite
+from hardset.suite.storage import CARD, Suite, check_destination, store_suite
 from hardset.words import length_unit
 from hardset.workflows.corpora import CorpusOptions, open_corpus
 from hardset.workflows.lexicon import cached_lexicon
@@ -37,36 +40,39 @@ _LIBRARIES = ("opencc", "rjieba", "sentencex", "spacy", "wordfreq")
 
 
 @dataclass(frozen=True)
-class BuildOptions:
+class BuildOptions(Options):
     swap: bool = False
     """The parallel data has the target first."""
     lexicon: StrPath | None = None
     """A file from `make_lexicon`, in place of parallel data."""
     estimator: StrPath | None = None
     """A `light` estimator's file from `validate`, in place of the recipe's."""
-    parser: str | None = None
+    parser: Literal["spacy", "benepar"] | None = None
     parser_model: str = ""
     spacy_model: StrPath | None = None
     name: str | None = None
     root: StrPath = "suites"
-    parts: int | None = None
+    parts: Count | None = None
     """How many of the first files of a `wikipedia:` or `hf:` corpus to read."""
     revised_after: str | None = None
     revised_before: str | None = None
-    engine: str = "local"
-    workers: int | None = None
+    engine: Literal["local", "ray"] = "local"
+    workers: Count | None = None
     encoding: str = "utf-8"
     cache: bool = True
+    licence: str = ""
+    """The terms of the text that is not Wikipedia's, and whom to credit."""
 
 
+@checking("size", "seed")
 def build(
     recipe: StrPath = "default",
     *,
     pair: str | None = None,
     corpus: StrPath | Sequence[StrPath] = (),
     parallel: StrPath | Sequence[StrPath] = (),
-    size: int | None = None,
-    seed: int | None = None,
+    size: Count | None = None,
+    seed: Seed | None = None,
     output: StrPath | None = None,
     options: BuildOptions | None = None,
 ) -> Suite:
@@ -104,7 +110,8 @@ def _build(
 ) -> Suite:
     pair = get_pair(rules.pair)
     language = require_minable(pair.source)
-    check_destination(destination)
+    name = options.name or f"{rules.name}-{pair}"
+    _check_place(destination, Path(options.root) / name)
     check_engine(options.engine)
     sources = rules.corpus or [str(sample_dump(language))]  # fails before any model is fetched
     estimator = selecting_estimator(rules, language, notes)
@@ -139,7 +146,7 @@ def _build(
         raise HardsetError(f"{corpus.name}: no sentence qualifies. {' '.join(late_notes)}")
     dates = {name: date for name in ("revised_after", "revised_before") if (date := getattr(options, name))}
     about = {
-        "name": options.name or f"{rules.name}-{pair}",
+        "name": name,
         "pair": str(pair),
         "hardset": __version__,
         "recipe": rules.recorded() | {"pair": str(pair)},
@@ -147,6 +154,7 @@ def _build(
         "inputs": {"corpus": corpus.pinned, "lexicon": lexicon_origin, **dates},
         "models": parsing.models,
         "selection_models": (estimator.models() if estimator else []) + [one for r in raters for one in r.models],
+        **({"licence": options.licence} if options.licence else {}),
         "libraries": libraries,
         "word_frequencies": cheap.word_frequencies,
         "length_unit": length_unit(language),
@@ -160,5 +168,25 @@ def _build(
     for note in late_notes:
         log.warning(note)
     if not written:
+        _check_terms(suite, options.licence)
         log.info("%s already holds this content, so nothing was written.", suite.path)
     return suite
+
+
+def _check_place(destination: Path | None, family: Path) -> None:
+    """The destination may be a suite itself, since building the same content again changes nothing."""
+    check_outside_suites(destination.resolve().parent if destination else family)
+    check_destination(destination)
+    if not (destination or family).is_dir():  # a stored suite may well be read-only
+        check_writable(destination or family / "v1")
+
+
+def _check_terms(stored: Suite, licence: str) -> None:
+    """A stored suite is never changed, so other terms for the same content need a folder of their own."""
+    remedy = "Name a new folder with -o."
+    if licence and readable(licence) != stored.manifest.get("licence"):
+        raise HardsetError(f"{stored.path} already holds these items under other terms. {remedy}")
+    card = stored.path / CARD
+    claims = card.is_file() and b"CC BY-SA" in card.read_bytes()
+    if claims and "CC BY-SA" not in licence_text(stored.manifest, stored.items):
+        log.warning("%s claims CC BY-SA for text that is not known to be Wikipedia's. %s", card, remedy)
