@@ -1,6 +1,7 @@
 """An evaluation's figures and texts, which are a report's only input."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, get_args, get_origin
@@ -22,9 +23,13 @@ class Score(NamedTuple):
     high: float
     rank: int | None
     cluster: int | None
-    """Systems in different clusters differ significantly. Neither this nor a rank is given for a diagnostic."""
+    """Systems in different clusters differ significantly, and so may two in one. A diagnostic has no ranks at all."""
     items: int
     n: int
+    rank_low: int | None = None
+    """One more than the number of systems that are significantly better."""
+    rank_high: int | None = None
+    """The number of systems, less those that are significantly worse."""
 
 
 class Comparison(NamedTuple):
@@ -50,6 +55,8 @@ class Category(NamedTuple):
     spread: float
     spread_low: float
     spread_high: float
+    unit: str = ""
+    """What `clusters` counts, and the tests resample: source, block, document or article."""
 
 
 class Gap(NamedTuple):
@@ -132,6 +139,26 @@ class Regression(NamedTuple):
     """Holm's correction over this whole table."""
     outcome: str
     """worse, better or tied."""
+
+
+def with_rank_ranges(scores: list[Score], comparisons: Iterable[Comparison], alpha: float) -> list[Score]:
+    """Return the scores with the `rank_low` and `rank_high` that their comparisons give them."""
+    ranks = {(row.metric, row.category, row.system): row.rank for row in scores}
+    systems = Counter((row.metric, row.category) for row in scores)
+    wins: Counter[tuple[str, str, str]] = Counter()
+    losses: Counter[tuple[str, str, str]] = Counter()
+    for row in comparisons:
+        if row.p_adjusted < alpha:
+            pair = [(row.metric, row.category, system) for system in (row.a, row.b)]
+            better, worse = sorted(pair, key=lambda key: ranks.get(key) or 0)
+            wins[better] += 1
+            losses[worse] += 1
+
+    def with_range(row: Score) -> Score:
+        key = row.metric, row.category, row.system
+        return row._replace(rank_low=1 + losses[key], rank_high=systems[key[:2]] - wins[key])
+
+    return [with_range(row) if row.rank else row for row in scores]
 
 
 class Block(NamedTuple):

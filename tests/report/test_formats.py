@@ -96,6 +96,8 @@ def test_frames_and_notebooks(results, odd):
 def test_frozen_results_open(frozen, tmp_path, name, items):
     loaded = load_results(frozen / name)
     assert loaded.scores[0][:4] == ("a", "chrf", "all", pytest.approx(69.89439521))
+    assert [(row.rank_low, row.rank_high) for row in loaded.scores] == [(1, 2), (1, 2)]
+    assert [row.unit for row in loaded.categories] == ["source"]
     assert len(loaded.items) == len(loaded.outputs) == items
     assert (b"id=items" in make_report(frozen / name, tmp_path / "page.html").read_bytes()) == bool(items)
 

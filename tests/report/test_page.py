@@ -62,11 +62,13 @@ def test_the_figures_equal_the_tables(visit, invented, metric, category):
             *rounded(row, "score"),
             "[{}, {}]".format(*rounded(row, "low", "high")),
             row["rank"],
-            row["cluster"],
+            "–".join(dict.fromkeys([row["rank_low"], row["rank_high"]])),
         ]
         for row in scores
     ]
     plot = page.locator("[data-key=leaderboard]:visible .js-plotly-plot")
+    labels = [f"{row[0]} ({row[-1]})" for row in shown(page, "leaderboard")[1:]]
+    assert plot.evaluate("plot => plot.layout.yaxis.ticktext") == labels
     assert plot.evaluate("plot => plot.data[0].x") == pytest.approx([float(row["score"]) for row in scores], rel=1e-5)
 
     def cells(key):

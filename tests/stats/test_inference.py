@@ -4,9 +4,9 @@ from scipy import stats
 
 from benchmarks import calibration, contrasts
 from hardset.metrics.base import ExternalMetric, mean_rows
-from hardset.stats.contrasts import gaps, spread, student_quantile
+from hardset.stats.contrasts import gaps, spread
 from hardset.stats.inference import centred_p, default_draws, infer, question
-from hardset.stats.power import plan
+from hardset.stats.power import Units, detectable_errors, plan
 from hardset.stats.ranks import holm, rank_clusters, ranks
 
 MEAN = ExternalMetric("mean", "").score
@@ -65,11 +65,6 @@ def test_spread_is_the_papers():
     assert found.value < found.high
 
 
-@pytest.mark.parametrize("freedom", [3, 9.5, 400])
-def test_students_quantile(freedom):
-    assert student_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.002)
-
-
 def test_a_gap_agrees_with_welchs_test_and_copies_add_no_evidence():
     scores = np.random.default_rng(5).normal(size=(90, 1)) * np.repeat([2, 1], [30, 60])[:, None]
     (found, p), _ = gaps(scores, np.arange(90), np.arange(30), np.arange(30, 90), 1, 10_000)
@@ -91,11 +86,33 @@ def test_coverage_of_gaps_and_spreads_with_few_units(data):
     assert 0.925 <= contrasts.gap_coverage("comet", few, 0.25, 1000) <= 0.98
 
 
+def single(sources):
+    return Units(sources, sources)
+
+
 def test_planning():
-    # 100 sources with variance 4 between them, and 2 + 2 within at n = 2: a standard error of sqrt(6 / 100).
-    found = plan(0.06**0.5, 100, (2, 2), (2, 2), 0.6)
-    assert found == pytest.approx((4, 4, 131, 7))
-    assert plan(0.06**0.5, 100, (2, 2), (2, 2), 0.5).samples_needed is None
+    # 10,000 sources with variance 4 between them, and 2 + 2 within at n = 2. So many need hardly more than the
+    # textbook's 2.8 standard errors: 6 × (2.8 / 0.06)² = 13,081 sources, or 7 samples.
+    found = plan(0.0006**0.5, 10_000, (2, 2), (2, 2), 0.06, single)
+    assert found == pytest.approx((4, 4, 13_081, 8), rel=0.015)
+    assert plan(0.0006**0.5, 10_000, (2, 2), (2, 2), 0.05, single).samples_needed is None
+
+
+@pytest.mark.parametrize("sources", [6, 10, 300])
+def test_the_detectable_difference_needs_the_sources_that_there_are(sources):
+    difference = 1.000001 * detectable_errors(single(sources))
+    assert plan(1, sources, (0, 0), (1, 1), difference, single).sources_needed == sources
+
+
+def test_five_units_detect_nothing():
+    assert answer([9, 8, 9, 7, 9], [0] * 5).p[0] > 0.05
+    assert np.isnan(detectable_errors(single(5)))
+    assert plan(1, 5, (1, 1), (2, 2), 1000, single)[2:] == (6, None)
+
+
+@pytest.mark.parametrize(("sources", "planned"), [(6, 0), (10, 0), (10, 2)])
+def test_a_detectable_difference_is_found_four_times_in_five(data, sources, planned):
+    assert 0.75 <= calibration.power("comet", calibration.some_sources(sources), 300, planned) <= 0.93
 
 
 @pytest.mark.parametrize(

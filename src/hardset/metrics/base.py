@@ -1,5 +1,6 @@
 """What a metric is: one row of statistics for each hypothesis, and a function from summed rows to a score."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -56,6 +57,8 @@ class Metric(ABC):
     signature: str
     """Everything that must be equal for two scores to be comparable."""
     higher_is_better: bool = True
+    score_range: tuple[float, float] = (-math.inf, math.inf)
+    """The least and the most that a score can be. Intervals are cut to it."""
     needs_reference: bool = True
     diagnostic: bool = False
     """Shown, but names no winner."""
@@ -102,6 +105,7 @@ class SentenceLevel(SegmentMetric):
     def __init__(self, corpus_metric: Metric) -> None:
         self._corpus_metric = corpus_metric
         self.name, self.higher_is_better = corpus_metric.segment_name, corpus_metric.higher_is_better
+        self.score_range = corpus_metric.score_range
         self.signature = corpus_metric.signature.replace("eff:no", "eff:yes") + "|level:sentence"
 
     def segment_scores(self, batch: Batch) -> Rows:

@@ -17,6 +17,7 @@ class Bleu(Metric):
     """A row: hypothesis length, reference length, matches for each n, n-grams for each n."""
 
     name = "bleu"
+    score_range = (0, 100)
     compiled = True
 
     def __init__(self, target: Language) -> None:

@@ -15,6 +15,7 @@ BETA = 2
 class Chrf(Metric):
     """A row, for each order: n-grams of the hypothesis, n-grams of its best reference, and matches."""
 
+    score_range = (0, 100)
     compiled = True
 
     def __init__(self, word_order: int = 0) -> None:

@@ -15,6 +15,8 @@ _PUNCTUATION = regex.compile(r"\p{P}+")
 
 
 class Inner(ExternalMetric):
+    score_range = (0, 100)
+
     def __init__(self, target: Language, n: int) -> None:
         self._cut: Callable[[str], list[str]] = str.split
         cutter = "spaces"

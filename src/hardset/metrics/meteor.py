@@ -43,6 +43,8 @@ def _wordnet(target: Language) -> tuple[str, Callable[[str], Collection[str]]]:
 
 
 class Meteor(SegmentMetric):
+    score_range = (0, 100)
+
     def __init__(self, target: Language, synonyms: bool = False) -> None:
         self._tokeniser = bleu_tokeniser(target)
         stemming, stem = _stemmer(target)

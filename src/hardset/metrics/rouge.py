@@ -19,6 +19,8 @@ _ANY_SCRIPT = regex.compile(rf"(?V1)[[{_UNSPACED}]--\p{{P}}]|[[\p{{L}}\p{{M}}\p{
 
 
 class Rouge(SegmentMetric):
+    score_range = (0, 100)
+
     def __init__(self, target: Language, variant: str) -> None:
         pattern = _ENGLISH if target.base == "en" else _ANY_SCRIPT
         self._encode = Encoder(

@@ -6,7 +6,7 @@ from statistics import median
 
 from hardset.records import CONTROL
 from hardset.report.document import Block, Text, counted, figure, interval, listed, named, names, p_value, percent
-from hardset.report.view import View, scope, spelled
+from hardset.report.view import View, rank_range, scope, spelled
 from hardset.results import MEAN_OF_SYSTEMS, Flag, Score
 
 MOST_LISTED = 8
@@ -74,11 +74,8 @@ def _lead(view: View, board: list[Score]) -> Iterator[str]:
             f"{named(best.system)} leads with {basis}: significantly ahead of {named(others[0].system)} "
             f"(by {margin}){rest}."
         )
-    clusters = defaultdict(list)
-    for row in others:
-        clusters[row.cluster].append(row.system)
-    if groups := [names(group) for cluster, group in clusters.items() if cluster != best.cluster and group[1:]]:
-        yield f"Further down, these share a rank cluster: {'; '.join(groups)}."
+    if others[1:]:
+        yield f"The tests leave these ranks open: {_some([f'{named(row.system)} {rank_range(row)}' for row in board])}."
 
 
 def _other_leaders(view: View, best: Score) -> Iterator[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hardset.records import CONTROL
 from hardset.report.colours import SERIES, shade
 from hardset.report.document import Block, Cell, Chart, Series, Table, figure, interval, p_value
-from hardset.report.view import View, scope, spelled
-from hardset.results import MEAN_OF_SYSTEMS
+from hardset.report.view import View, rank_range, scope, spelled
+from hardset.results import MEAN_OF_SYSTEMS, Score
 
 MOST_CHARTED = 12
 
@@ -28,7 +28,7 @@ def _heat_map(view: View, metric: str) -> Table:
     def cell(system: str, category: str) -> Cell:
         row = found[system, category]
         fill = shade(0.04 + 0.96 * (sign * row.score - worst) / (best - worst or 1))
-        first = row.rank == 1 and len(systems) > 1
+        first = row.rank_low == 1 and len(systems) > 1
         return Cell(figure(row.score, digits), "strong" if first else "", fill, interval(row.low, row.high, digits))
 
     footer = [[Cell("Items"), *(Cell(f"{board[0].items:,}") for board in boards.values())]]
@@ -41,8 +41,8 @@ def _heat_map(view: View, metric: str) -> Table:
         ]
         footer.insert(0, [Cell("Spread"), *spreads])
         caption = (
-            "Each column's best is bold. The spread is the standard deviation of the systems' scores: "
-            "the larger it is, the further a category sets them apart."
+            "In each column, bold marks the systems that no other significantly beats. The spread is the standard "
+            "deviation of the systems' scores: the larger it is, the further a category sets them apart."
         )
     return Table(
         key="dimensions", metric=metric, heat=True, title=f"{spelled(metric)} by category", caption=caption,
@@ -62,16 +62,18 @@ def _rank_changes(view: View, metric: str) -> Iterator[Block]:
         for row in view.board(metric, category):
             ranks[row.system].append(row.rank or 0)
 
-    def cell(rank: int, first: int) -> Cell:
-        rise = first - rank
-        return Cell(f"{rank} ({rise:+})", fill=shade(rise / max(3, len(board) / 3))) if rise else Cell(str(rank))
+    found = {(row.system, category): row for category in columns for row in view.board(metric, category)}
+
+    def cell(row: Score) -> Cell:
+        rise = ranks[row.system][0] - (row.rank or 0)
+        return Cell(f"{row.rank} ({rank_range(row)})", fill=shade(rise / max(3, len(board) / 3)) if rise else "")
 
     yield Table(
         key="rank-changes", metric=metric, half=True, title=f"Ranks by {spelled(metric)}",
-        caption=f"In brackets: places gained or lost against the rank on {scope(base)}. Systems that are tied swap "
-        "places by chance.",
+        caption="Rank ranges are in brackets. Within its range, a system changes places by chance.",
+        legend=f"Colours show places gained or lost against the rank on {scope(base)}.",
         headers=["System", *columns],
-        rows=[[Cell(system), *(cell(rank, row[0]) for rank in row)] for system, row in ranks.items()],
+        rows=[[Cell(system), *(cell(found[system, category]) for category in columns)] for system in ranks],
     )  # fmt: skip
     moves = {system: max(abs(rank - row[0]) for rank in row) for system, row in ranks.items()}
     coloured = list(ranks) if len(ranks) <= len(SERIES) else sorted(moves, key=lambda system: -moves[system])[:4]

@@ -69,8 +69,8 @@ class Chart(Block):
     axis: str
     labels: Sequence[str]
     series: list[Series]
-    breaks: Sequence[int] = ()
-    """The labels after which a line parts two groups."""
+    notes: Sequence[str] = ()
+    """Shown in brackets after each label, even where a long label is cut."""
     zero: bool = False
 
 

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +65,10 @@ def _figures(document: Document) -> Iterator[tuple[Block, Any]]:
             (_ranks if block.kind == "ranks" else _rows)(figure.subplots(), block)
             yield block, figure
         elif isinstance(block, Table) and block.heat:
-            figure = Figure((0.62 * len(block.headers), 0.27 * (len(block.rows) + len(block.footer))))
+            widest = max(len(cell.text) for row in block.rows for cell in row[1:])
+            figure = Figure(
+                (max(0.62, 0.075 * widest) * len(block.headers), 0.27 * (len(block.rows) + len(block.footer)))
+            )
             _heat_map(figure.add_axes((0, 0, 1, 1)), block)
             yield block, figure
 
@@ -79,13 +82,12 @@ def _rows(axes: Any, chart: Chart) -> None:
         if series.low:
             axes.hlines(places, series.low, series.high, color=f"#{colour}")
         axes.plot(series.values, places, marker, color=f"#{colour}", markersize=4.5, label=series.name)
-    for place in chart.breaks:
-        axes.axhline(place + 0.5, color="grey", linestyle=":", linewidth=0.8)
     if chart.zero:
         axes.axvline(0, color="black", linewidth=0.8)
     if len(chart.series) > 1:
         axes.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(chart.series))
-    axes.set_yticks(places, map(printable, chart.labels))
+    labels = [f"{label} ({note})" if note else label for label, note in zip_longest(chart.labels, chart.notes)]
+    axes.set_yticks(places, map(printable, labels))
     axes.set(xlabel=printable(chart.axis), ylim=(len(places) - 0.4, -0.6), axisbelow=True)
     axes.grid(axis="x", color="#E6E8EB")
 

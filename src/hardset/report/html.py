@@ -60,7 +60,7 @@ def _row(row: Sequence[Cell], words: int) -> str:
 
 def _chart(chart: Chart) -> str:
     """The page's script draws it."""
-    drawing = {name: getattr(chart, name) for name in ("kind", "axis", "labels", "breaks", "zero")}
+    drawing = {name: getattr(chart, name) for name in ("kind", "axis", "labels", "notes", "zero")}
     drawing["series"] = [
         one._asdict() | {name: [float(f"{v:.6g}") for v in getattr(one, name)] for name in ("values", "low", "high")}
         for one in chart.series

@@ -8,6 +8,18 @@ from hardset.report.standings import TESTS
 from hardset.report.view import View, spelled
 
 _MISSING = {"error": "none", "intersect": "left out for all systems", "empty": "counted as failures"}
+_UNITS = {
+    "source": "single sources",
+    "block": "blocks of neighbouring sources",
+    "document": "whole documents",
+    "article": "whole articles",
+}
+
+
+def describe_units(view: View) -> str:
+    """Say what the tests resampled, such as "whole documents"."""
+    used = dict.fromkeys(_UNITS.get(row.unit, row.unit) for row in view.evaluation.categories)
+    return " or ".join(used) + ", depending on the metric and category" * (len(used) > 1)
 
 
 def method_blocks(view: View) -> list[Block]:
@@ -19,6 +31,7 @@ def method_blocks(view: View) -> list[Block]:
         **({"Suite seed": str(suite["seed"])} if suite and suite["seed"] is not None else {}),
         "Hash of sources and references": testset["sha256"],
         "Resampling": f"{statistics['draws']:,} draws, seed {statistics['seed']}",
+        **({"Unit of resampling": units} if (units := describe_units(view)) else {}),
         "Missing outputs": _MISSING.get(statistics["missing"], statistics["missing"]),
         **{spelled(metric): one["signature"] for metric, one in about["metrics"].items()},
         "hardset": about["hardset"],
@@ -59,8 +72,10 @@ def _paragraph(view: View) -> str:
             f"Following ExpectoSample, scores are expectations over {'' if even else 'up to '}{n} sampled translations "
             "of each source, and a source is resampled with all its samples."
         )
-    if any(row.clusters < row.items for row in evaluation.categories):
-        sentences.append("Sources from one article or document are resampled together.")
+    if units := describe_units(view):
+        sentences.append(f"We resampled {units}.")
+    if any(row.unit == "block" for row in evaluation.categories):
+        sentences.append("Blocks stand in for unlabelled documents where the scores of neighbours are correlated.")
     used = [TESTS.get(test, test) for test in sorted({row.test for row in evaluation.comparisons})]
     resampling = f"{statistics['draws']:,} draws, seed {statistics['seed']}"
     if used:

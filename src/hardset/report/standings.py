@@ -1,13 +1,14 @@
 """The leaderboard, and the matrices of pairwise tests."""
 
-from itertools import pairwise
-
 from hardset.report.colours import shade
 from hardset.report.document import Block, Cell, Chart, Series, Table, counted, figure, interval, p_value
-from hardset.report.view import View, grouped, scope, spelled
+from hardset.report.view import View, grouped, rank_range, scope, spelled
 from hardset.results import Score
 
 TESTS = {"bootstrap": "paired bootstrap resampling", "randomisation": "paired approximate randomisation"}
+RANGES = (
+    "A range holds the ranks that the tests leave open, and bold marks the systems that no other significantly beats."
+)
 
 
 def leaderboard_blocks(view: View) -> list[Block]:
@@ -25,18 +26,17 @@ def _leaderboard(view: View, board: list[Score]) -> Table:
     rows = [
         [
             Cell(row.system),
-            Cell(figure(row.score, digits), "strong" if ranked and row.cluster == 1 else ""),
+            Cell(figure(row.score, digits), "strong" if ranked and row.rank_low == 1 else ""),
             Cell(interval(row.low, row.high, digits)),
-            *((Cell(str(row.rank)), Cell(str(row.cluster))) if ranked else ()),
+            *((Cell(str(row.rank)), Cell(rank_range(row))) if ranked else ()),
         ]
         for row in board
     ]
-    clusters = " Every system of a cluster is significantly better than all in the clusters below; the first is bold."
     return Table(
         key="leaderboard", metric=metric, category=category, half=True,
         title=f"{spelled(metric)} on {scope(category)}",
-        caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}.{clusters * ranked}",
-        headers=["System", spelled(metric), "95% interval", *(("Rank", "Cluster") if ranked else ())],
+        caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}." + f" {RANGES}" * ranked,
+        headers=["System", spelled(metric), "95% interval", *(("Rank", "Rank range") if ranked else ())],
         rows=rows,
     )  # fmt: skip
 
@@ -44,14 +44,15 @@ def _leaderboard(view: View, board: list[Score]) -> Table:
 def _intervals(view: View, board: list[Score]) -> Chart:
     metric, category = board[0].metric, board[0].category
     scores, low, high = zip(*((row.score, row.low, row.high) for row in board), strict=True)
-    breaks = [place for place, (above, below) in enumerate(pairwise(board)) if above.cluster != below.cluster]
-    tested = " Overlap does not mean a tie: the tests compare systems item by item."
+    ranked = board[0].rank is not None and len(board) > 1
+    caption = "Rank ranges are in brackets. Overlap does not mean a tie: the tests compare systems item by item."
     return Chart(
         key="leaderboard", metric=metric, category=category, half=True, kind="intervals",
         title="Scores with 95% intervals",
-        caption=f"Dotted lines part the rank clusters.{tested}" if breaks else "",
+        caption=caption * ranked,
         axis=f"{spelled(metric)} on {scope(category)}",
-        labels=[row.system for row in board], series=[Series(spelled(metric), scores, low, high)], breaks=breaks,
+        labels=[row.system for row in board], series=[Series(spelled(metric), scores, low, high)],
+        notes=[rank_range(row) for row in board] if ranked else (),
     )  # fmt: skip
 
 
@@ -66,12 +67,12 @@ def _all_metrics(view: View, category: str) -> Table:
         if not row.rank or len(view.systems) == 1:
             return Cell(score)
         fill = shade(0.6 * (1 - row.rank / len(view.systems)))
-        return Cell(f"{score} ({row.rank})", "strong" if row.cluster == 1 else "", fill)
+        return Cell(f"{score} ({rank_range(row)})", "strong" if row.rank_low == 1 else "", fill)
 
     systems = dict.fromkeys(system for system, _ in found)
     return Table(
         key="metrics", heat=True, category=category, title=f"Every metric on {scope(category)}",
-        caption="Ranks are in brackets, and each metric's first cluster is bold." if view.systems[1:] else "",
+        caption=f"Rank ranges are in brackets. {RANGES}" if view.systems[1:] else "",
         headers=["System", *map(spelled, boards)],
         rows=[[Cell(system), *(cell(found.get((system, metric))) for metric in boards)] for system in systems],
     )  # fmt: skip
@@ -103,6 +104,8 @@ def significance_blocks(view: View) -> list[Block]:
             caption += f", by {TESTS.get(summary.test, summary.test)}"
             if detectable := figure(summary.detectable, digits):
                 caption += f". A single test finds a difference of about {detectable} four times in five"
+            else:
+                caption += ". There are too few independent units for any difference to be significant"
         blocks.append(
             Table(
                 key="significance", metric=metric, category=category, upright_headers=len(board) > 5, heat=True,

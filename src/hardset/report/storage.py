@@ -11,7 +11,7 @@ import orjson
 from hardset.errors import HardsetError
 from hardset.files import open_bytes
 from hardset.outputs import is_taken, json_document, new_folder
-from hardset.results import TABLES, Evaluation, Packed
+from hardset.results import TABLES, Evaluation, Packed, with_rank_ranges
 from hardset.tables import Table, read_table, tsv
 
 FORMAT_VERSION = 1
@@ -43,10 +43,23 @@ def read_results(folder: Path, skip: Collection[str] = ()) -> Evaluation:
         raise HardsetError(f"{folder / 'scores.tsv'}: no scores. Restore it, or evaluate again.")
     if unknown := {row.metric for row in evaluation.scores} - evaluation.about["metrics"].keys():
         raise HardsetError(f"{folder / ABOUT}: does not describe the metric '{min(unknown)}'. Evaluate again.")
+    _complete(evaluation)
     for name, file in _TEXTS.items():
         if name not in skip and is_taken(folder / file):  # scores made elsewhere may come without outputs
             setattr(evaluation, name, _read_texts(folder / file, evaluation.about["testset"]["items"]))
     return evaluation
+
+
+def _complete(evaluation: Evaluation) -> None:
+    """Derive the columns that a folder may lack: rank ranges and units."""
+    if not any(row.rank_low for row in evaluation.scores):
+        alpha = evaluation.about["statistics"]["alpha"]
+        evaluation.scores = with_rank_ranges(evaluation.scores, evaluation.comparisons, alpha)
+    group = "article" if evaluation.about["testset"].get("suite") else "document"
+    evaluation.categories = [
+        row._replace(unit=row.unit or (group if row.clusters < row.items else "source"))
+        for row in evaluation.categories
+    ]
 
 
 def _read_about(folder: Path) -> dict[str, Any]:
@@ -66,11 +79,12 @@ def _read_about(folder: Path) -> dict[str, Any]:
 
 def _read_rows(path: Path, row_type: Any) -> list[Any]:
     table = read_table(path, row_type._fields[0])
-    if absent := [name for name in row_type._fields if not table or name not in table.columns]:
+    required = [name for name in row_type._fields if name not in row_type._field_defaults]
+    if absent := [name for name in required if not table or name not in table.columns]:
         raise HardsetError(f"{path}: there is no column '{absent[0]}'. Restore the file, or evaluate again.")
     assert table
     readers = [(name, _reader(table, kind)) for name, kind in row_type.__annotations__.items()]
-    return [row_type(*[read(line, cells[name]) for name, read in readers]) for line, cells in table.rows]
+    return [row_type(*[read(line, cells.get(name, "")) for name, read in readers]) for line, cells in table.rows]
 
 
 def _reader(table: Table, kind: object) -> Callable[[int, str], object]:

@@ -10,9 +10,9 @@ from rich.cells import cell_len
 
 from hardset.records import ALL, Item, category_members
 from hardset.report.answer import answer, baseline_verdict, cautions
-from hardset.report.document import figure, interval, spell
+from hardset.report.document import counted, figure, interval, spell
 from hardset.report.suite_outline import examples_of
-from hardset.report.view import View
+from hardset.report.view import View, rank_range
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.tables import printable
 
@@ -42,8 +42,13 @@ def print_evaluation(evaluation: Evaluation) -> None:
             lines += ["", f"{_bold(metric)} ({kind})  {printable(about['signature'])}", _score_table(view, scores)]
     if evaluation.comparisons:
         lines.append(
-            "\nIn brackets: the 95% interval. #k: the rank cluster within a category; systems in different clusters\n"
-            "differ significantly after Holm's correction. comparisons.tsv has every pair."
+            "\nIn brackets: the 95% interval. #2–5: the ranks that the tests leave open, after Holm's correction. No\n"
+            "system is significantly better than one whose range starts at 1. comparisons.tsv has every pair."
+        )
+    if any(row.unit == "block" for row in evaluation.categories):
+        lines.append(
+            "Blocks of neighbouring lines stand in for documents where their scores are correlated. If you know the\n"
+            "documents, pass --documents."
         )
     if evaluation.variation:
         title = _bold("Sampling: the mean, and the standard deviation within a source")
@@ -62,15 +67,17 @@ def _score_table(view: View, scores: list[Score]) -> str:
 
     def cell(row: Score) -> str:
         bounds = interval(row.low, row.high, digits) if row.category == first else ""
-        cluster = f"#{row.cluster}" if row.cluster and len(leading) > 1 else ""
-        return " ".join(filter(None, (figure(row.score, digits), bounds, cluster)))
+        ranks = f"#{rank_range(row)}" if row.rank and len(leading) > 1 else ""
+        return " ".join(filter(None, (figure(row.score, digits), bounds, ranks)))
 
     rows = [[row.system, cell(row), *(cell(cells[row.system, name]) for name in others)] for row in leading]
     footer = []
     summary = {row.category: row for row in evaluation.categories if row.metric == metric}
     if len(leading) > 1 and summary:
         footer.append(["spread", *(figure(summary[name].spread, digits + 1) for name in sizes)])
-        footer.append(["detectable", *(figure(summary[name].detectable, digits + 1) for name in sizes)])
+        footer.append(["detectable", *(figure(summary[name].detectable, digits + 1) or "none" for name in sizes)])
+    if summary:
+        footer.append(["resampled", *(counted(summary[name].clusters, summary[name].unit) for name in sizes)])
     if means := [row for row in view.of_segments(metric, evaluation.gaps) if row.system == MEAN_OF_SYSTEMS]:
         gaps, label = {row.category: row.gap for row in means}, " (by sentence)" * (means[0].metric != metric)
         footer.append([f"gap to control{label}", *(figure(gaps.get(name, math.nan), digits) for name in sizes)])

@@ -104,5 +104,10 @@ class View:
         return {(row.a, row.b): row for row in rows} | {(row.b, row.a): row for row in rows}
 
 
+def rank_range(row: Score) -> str:
+    """Return the ranks that the tests leave open to a system, such as `2–5`, or `3` if there is only one."""
+    return str(row.rank_low) if row.rank_low == row.rank_high else f"{row.rank_low}–{row.rank_high}"
+
+
 def scope(category: str) -> str:
     return "all items" if category == ALL else f"{category} items"

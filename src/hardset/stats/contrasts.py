@@ -1,9 +1,9 @@
 """What resampling says across systems and across categories."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from hardset.stats.arrays import ALPHA, Floats, Indices, blocks
 from hardset.stats.inference import STUDENTISED_DRAWS, Question, resample
@@ -14,18 +14,14 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """Return the estimate with its interval cut to the values that are possible."""
+        return Estimate(self.value, *np.clip([self.low, self.high], least, most).tolist())
 
-def student_quantile(freedom: float) -> float:
-    """The upper end of the central interval of Student's t, by Fisher's series; scipy would be slow to import."""
-    z = NormalDist().inv_cdf(1 - ALPHA / 2)
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return sum(term / max(1, freedom) ** power for power, term in enumerate(terms))
+
+def _margin(error: Floats | float, freedom: float) -> Floats:
+    """Half the width of Student's interval."""
+    return np.asarray(stdtrit(max(1, freedom), 1 - ALPHA / 2) * error)
 
 
 def spread(one: Question) -> Estimate:
@@ -36,7 +32,7 @@ def spread(one: Question) -> Estimate:
         return Estimate(value, np.nan, np.nan)
     left_out = one.score(whole - one.totals)
     error = float(np.sqrt((clusters - 1) * left_out.std(axis=1, ddof=1).var()))
-    margin = student_quantile(one.effective_clusters - 1) * error
+    margin = float(_margin(error, one.effective_clusters - 1))
     # Noise in the scores spreads even equal systems. The lower end gives that share of the variance back.
     noise = (clusters - 1) * (left_out - left_out.mean(axis=0)).var(axis=1, ddof=1).mean()
     return Estimate(value, float(np.sqrt(max(0, max(0, value - margin) ** 2 - noise))), value + margin)
@@ -78,7 +74,7 @@ def gaps(
     shifts = left_out[..., 0] / left_out[..., 1] - left_out[..., 2] / left_out[..., 3]
     sizes = totals[:, 0, 1::2]
     freedom = min(sizes.sum(axis=0) ** 2 / (sizes**2).sum(axis=0)) - 1
-    least = student_quantile(freedom) * np.sqrt((len(names) - 1) * shifts.var(axis=0))
+    least = _margin(np.sqrt((len(names) - 1) * shifts.var(axis=0)), freedom)
     distances *= np.maximum(1, least / np.maximum(np.quantile(distances, 1 - ALPHA, axis=0), 1e-150))
     p = (1 + (distances >= np.abs(observed) - 1e-12 * np.abs(scores).max()).sum(axis=0)) / (len(distances) + 1)
     margin = np.quantile(distances, 1 - ALPHA, axis=0)

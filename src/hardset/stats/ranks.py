@@ -1,4 +1,4 @@
-"""Holm's correction, ranks, and clusters of systems that cannot be told apart."""
+"""Holm's correction, ranks, and WMT's clusters of systems."""
 
 import numpy as np
 

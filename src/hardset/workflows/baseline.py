@@ -1,6 +1,5 @@
 """Regression testing: each system against a baseline, in every metric and category, as one family of tests."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from hardset.errors import HardsetError
 from hardset.results import Evaluation, Regression
 from hardset.stats.arrays import ALPHA
+from hardset.stats.power import can_reject
 from hardset.stats.ranks import holm
 
 
@@ -33,6 +33,7 @@ def tabulate_regressions(baseline: str, evaluation: Evaluation) -> None:
         evaluation.regressions.append(
             Regression(system, baseline, row.metric, row.category, delta, row.p, adjusted, outcome)
         )
-    needed = 1 + math.log2(len(tests) / ALPHA)  # swapping k clusters cannot give a p-value under 2 / 2**k
-    if blind := dict.fromkeys(row.category for row in evaluation.categories if row.clusters <= needed):
+    if blind := dict.fromkeys(
+        row.category for row in evaluation.categories if not can_reject(row.clusters, len(tests))
+    ):
         evaluation.about["notes"].append(f"Too small to show any loss against the baseline: {', '.join(blind)}.")

@@ -84,5 +84,5 @@ def _tabulate_plans(
     pairs = combinations(range(len(names)), 2)
     for (a, b), error, flip in zip(pairs, finding.answer.error.tolist(), flips.tolist(), strict=True):
         target = difference or abs(scores[a] - scores[b])
-        needs = plan(error, len(members), (within[a], within[b]), (sizes[a], sizes[b]), target)
+        needs = plan(error, len(members), (within[a], within[b]), (sizes[a], sizes[b]), target, finding.units_of)
         evaluation.planning.append(Planning(metric.name, category, names[a], names[b], flip, target, *needs))

@@ -9,13 +9,14 @@ import numpy as np
 
 from hardset.metrics.base import SegmentMetric
 from hardset.records import CONTROL
-from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Evaluation, Gap, Score, Segment
+from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Evaluation, Gap, Score, Segment, with_rank_ranges
 from hardset.stats.arrays import ALPHA, Floats, Indices
 from hardset.stats.contrasts import Estimate, gaps, spread
 from hardset.stats.inference import Answer, Question, infer, question
-from hardset.stats.power import DETECTABLE_ERRORS
+from hardset.stats.power import Units, can_reject, detectable_errors
 from hardset.stats.ranks import holm, rank_clusters, ranks
 from hardset.stats.sampling import source_means
+from hardset.stats.units import block_count, block_starts, needs_blocks
 from hardset.workflows.scoring import Scored
 from hardset.workflows.testbed import Testbed
 
@@ -29,8 +30,19 @@ class Finding:
 
     members: Indices
     """Places among the sources that the metric covers."""
+    unit: str
+    """What is resampled: source, block, document or article."""
+    clusters: Indices
+    """The number of each member's unit."""
     question: Question
     answer: Answer
+
+    def units_of(self, sources: int) -> Units:
+        """Return the units that a category like this one would have with so many sources."""
+        if self.unit == "block":
+            return Units(block_count(sources), block_count(sources))
+        size = len(self.members)
+        return Units(len(self.question.clusters) * sources / size, self.question.effective_clusters * sources / size)
 
 
 @dataclass
@@ -50,16 +62,22 @@ def segment_scores(scored: Scored, name: str) -> Floats:
 
 
 def judge(all_scored: Sequence[Scored], testbed: Testbed, draws: int, seed: int) -> list[Verdict]:
-    verdicts, asked = [], []
+    """Give every metric and category its intervals and tests."""
+    verdicts, asked, questions = [], [], []
     for scored in all_scored:
         verdict = Verdict(scored, np.stack([samples.expected() for samples in scored.systems.values()], axis=1), {})
         verdicts.append(verdict)
+        segments = scored.metric.segment_score(verdict.expected)
         for category, members in testbed.members_among(scored.sources).items():
-            one = question(verdict.expected[members], testbed.clusters[scored.sources[members]], scored.metric.score)
-            asked.append((verdict, category, members, one))
-    answers = infer([one for *_, one in asked], draws, seed)
-    for (verdict, category, members, one), answer in zip(asked, answers, strict=True):
-        verdict.findings[category] = Finding(members, one, answer)
+            unit, clusters = testbed.grouped_by or "source", testbed.clusters[scored.sources[members]]
+            if unit == "source" and needs_blocks(segments[members]):
+                unit, clusters = "block", clusters[block_starts(len(members))]
+            asked.append((verdict, category, members, unit, clusters))
+            questions.append(question(verdict.expected[members], clusters, scored.metric.score))
+    for (verdict, category, members, unit, clusters), posed, answer in zip(
+        asked, questions, infer(questions, draws, seed), strict=True
+    ):
+        verdict.findings[category] = Finding(members, unit, clusters, posed, answer)
     return verdicts
 
 
@@ -67,7 +85,7 @@ def tabulate(verdict: Verdict, testbed: Testbed, seed: int, evaluation: Evaluati
     metric, names = verdict.scored.metric, list(verdict.scored.systems)
     for category, finding in verdict.findings.items():
         _tabulate_category(verdict, category, finding, evaluation)
-    _tabulate_gaps(verdict, testbed, seed, evaluation)
+    _tabulate_gaps(verdict, seed, evaluation)
     if not isinstance(metric, SegmentMetric):
         return
     ids = [testbed.sources.ids[place] for place in verdict.scored.sources.tolist()]
@@ -75,49 +93,57 @@ def tabulate(verdict: Verdict, testbed: Testbed, seed: int, evaluation: Evaluati
         evaluation.segments += [Segment(name, metric.name, *row) for row in zip(ids, scores, strict=True)]
 
 
-def _tabulate_gaps(verdict: Verdict, testbed: Testbed, seed: int, evaluation: Evaluation) -> None:
+def _tabulate_gaps(verdict: Verdict, seed: int, evaluation: Evaluation) -> None:
     """Corpus scores of different sentences do not compare, so a corpus metric is taken sentence by sentence."""
     scored, metric, control = verdict.scored, verdict.scored.metric.segment_name, verdict.findings.get(CONTROL)
     if not control or any(row.metric == metric for row in evaluation.gaps):
         return
     means = [source_means(segment_scores(scored, name), one.counts) for name, one in scored.systems.items()]
-    scores, clusters = np.column_stack(means), testbed.clusters[scored.sources]
+    scores, (least, most) = np.column_stack(means), scored.metric.score_range
     for category in filter(verdict.findings.__contains__, LENGTH_MATCHED):
-        found = gaps(scores, clusters, verdict.findings[category].members, control.members, seed)
+        finding, clusters = verdict.findings[category], np.zeros(len(scores), np.intp)
+        clusters[finding.members], clusters[control.members] = finding.clusters, control.clusters
+        found = gaps(scores, clusters, finding.members, control.members, seed)
         for name, (estimate, p) in zip([*scored.systems, MEAN_OF_SYSTEMS], found, strict=True):
-            evaluation.gaps.append(Gap(name, metric, category, *estimate, p))
+            evaluation.gaps.append(Gap(name, metric, category, *estimate.within(least - most, most - least), p))
 
 
 def _tabulate_category(verdict: Verdict, category: str, finding: Finding, evaluation: Evaluation) -> None:
     metric, systems, answer = verdict.scored.metric, verdict.scored.systems, finding.answer
     adjusted, merit, items = holm(answer.p), verdict.merit(answer.scores), len(finding.members)
     places = np.column_stack([ranks(merit), rank_clusters(merit, adjusted)]).tolist()
-    figures = np.column_stack([answer.scores, answer.low, answer.high]).tolist()
+    figures = np.column_stack([answer.scores, *np.clip([answer.low, answer.high], *metric.score_range)]).tolist()
+    scores = []
     for (name, samples), (score, low, high), place in zip(systems.items(), figures, places, strict=True):
         rank, cluster = (None, None) if metric.diagnostic else place
         n = int(samples.counts[finding.members].max())
-        evaluation.scores.append(Score(name, metric.name, category, score, low, high, rank, cluster, items, n))
+        scores.append(Score(name, metric.name, category, score, low, high, rank, cluster, items, n))
     if metric.diagnostic:
+        evaluation.scores += scores
         return
-    detectable = DETECTABLE_ERRORS * answer.error
+    detectable = detectable_errors(finding.units_of(items)) * answer.error
     tests = np.column_stack([answer.p, adjusted, detectable]).tolist()
-    pairs = combinations(zip(systems, answer.scores.tolist(), strict=True), 2)
-    for ((a, score_a), (b, score_b)), (p, p_adjusted, least) in zip(pairs, tests, strict=True):
-        evaluation.comparisons.append(
-            Comparison(metric.name, category, a, b, score_a - score_b, p, p_adjusted, least, answer.test)
-        )
+    comparisons = [
+        Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, least, answer.test)
+        for (a, b), (p, p_adjusted, least) in zip(combinations(scores, 2), tests, strict=True)
+    ]
+    evaluation.scores += with_rank_ranges(scores, comparisons, ALPHA)
+    evaluation.comparisons += comparisons
     typical = float(np.median(detectable)) if tests else math.nan
-    scatter = spread(finding.question) if tests else Estimate(math.nan, math.nan, math.nan)
+    scatter = Estimate(math.nan, math.nan, math.nan)
+    if tests:  # no systems spread further than two at the ends of the metric's range
+        scatter = spread(finding.question).within(0, (metric.score_range[1] - metric.score_range[0]) / math.sqrt(2))
     clusters = len(finding.question.clusters)
-    evaluation.categories.append(Category(metric.name, category, items, clusters, answer.test, typical, *scatter))
+    evaluation.categories.append(
+        Category(metric.name, category, items, clusters, answer.test, typical, *scatter, finding.unit)
+    )
 
 
 def small_category_notes(evaluation: Evaluation, systems: int) -> list[str]:
-    """Swapping k clusters cannot give a p-value under 2 / 2**k."""
-    needed = 1 + math.log2(max(1, math.comb(systems, 2)) / ALPHA)
+    """Warn of categories with few items, or with too few units for any pair to be significant."""
     small = {
         row.category: f"{row.category} ({row.items} items, {row.clusters} independent)"
         for row in evaluation.categories
-        if row.items < MIN_ITEMS or row.clusters <= needed
+        if row.items < MIN_ITEMS or not can_reject(row.clusters, math.comb(systems, 2))
     }
     return [f"Too small to test with any power: {', '.join(small.values())}."] if small else []

@@ -22,6 +22,7 @@ _BY_LANGUAGE = {"en": "roberta-large", "zh": "bert-base-chinese", "tr": "bert-ba
 
 
 class BertScore(NeuralMetric):
+    score_range = (-1, 1)
     needs_source = False
     best_reference = True
     inputs_a_call = 512  # every token's vector is held

@@ -43,6 +43,7 @@ class Entailment(_PairMetric):
 
     needs_reference = False
     diagnostic = True
+    score_range = (0, 1)
 
     def compute(self, inputs: Sequence[Input]) -> Scores:
         labels = {label.lower(): column for column, label in self._loaded[1].id2label.items()}

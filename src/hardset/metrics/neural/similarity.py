@@ -10,6 +10,7 @@ from hardset.metrics.neural.base import Input, NeuralMetric, Scores
 class Similarity(NeuralMetric):
     needs_reference = False
     diagnostic = True
+    score_range = (-1, 1)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:

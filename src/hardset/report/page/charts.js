@@ -22,11 +22,11 @@ function rowsChart(chart) {
     const error_x = { array: reach(series.high), arrayminus: reach(series.low), color: marker.color, width: 0, visible: series.low.length > 0 };
     return { ...trace, mode: "markers", marker, error_x };
   });
-  const line = { type: "line", xref: "paper", x0: 0, x1: 1, line: { dash: "dot", width: 1, color: "#59636e" } };
+  const names = ticks(chart.labels);
+  chart.notes.forEach((note, place) => (names.ticktext[place] += ` (${plain(note)})`));
   return [traces, {
     xaxis: { title: { text: plain(chart.axis) }, zeroline: chart.zero, zerolinewidth: 1.5, rangemode: chart.zero ? "tozero" : "normal", showline: true },
-    yaxis: { ...ticks(chart.labels), range: [y.length - 0.5, -0.5], showgrid: false, zeroline: false },
-    shapes: chart.breaks.map((place) => ({ ...line, y0: place + 0.5, y1: place + 0.5 })),
+    yaxis: { ...names, range: [y.length - 0.5, -0.5], showgrid: false, zeroline: false },
     showlegend: traces.length > 1,
   }];
 }
