@@ -54,6 +54,113 @@ def test_what_the_source_has_stays(source, raw):
     assert cleaned(raw, source) == (raw, [])
 
 
+HARBOUR = "The harbour was rebuilt after the storm."
+HARBOURS = {
+    "de": "Der Hafen wurde nach dem Sturm wieder aufgebaut.",
+    "fr": "Le port a été reconstruit après la tempête.",
+    "es": "El puerto fue reconstruido tras la tormenta.",
+    "ru": "Гавань восстановили после шторма.",
+    "ja": "港は嵐の後に再建された。",
+    "zh": "港口在风暴之后得到重建。",
+}
+WRAPPINGS = {
+    "control_token_removed": [
+        *(("de", "{}" + token) for token in ["<|im_end|>", " </s>", "<end_of_turn>\n", "<|eot_id|>", "<eos><pad>"]),
+        ("zh", "{}<｜end▁of▁sentence｜>"),
+        ("zh", "{}[|endofturn|]"),
+        ("de", "<|START_RESPONSE|>{}<|END_RESPONSE|>"),
+        ("de", "<|start_header_id|>assistant<|end_header_id|>\n\n{}"),
+        ("fr", "<s> {}<|im_end|>\n<|im_start|>user\nMerci."),
+    ],
+    "reasoning_removed": [
+        ("de", "<|channel|>analysis<|message|>Easy.<|end|><|start|>assistant<|channel|>final<|message|>{}"),
+    ],
+    "preamble_removed": [
+        ("de", "Gerne! Hier ist die Übersetzung ins Deutsche:\n\n{}"),
+        ("de", "Deutsche Übersetzung: {}"),
+        ("de", "Sure!\n\nHere's the German translation.\n\n---\n\n{}"),
+        ("de", "### Translation\n{}"),
+        ("de", "Here it is in German: {}"),
+        ("de", f"English: {HARBOUR}\nGerman: {{}}"),
+        ("de", f'The sentence "{HARBOUR}" translates to:\n{{}}'),
+        ("fr", "Voici la traduction en français :\n{}"),
+        ("es", "**Traducción:** {}"),
+        ("ru", "Перевод на русский язык: {}"),
+        ("ja", "日本語訳：{}"),
+        ("zh", "这句话可以翻译为：{}"),
+        ("zh", "好的，以下是翻译结果。\n{}"),
+    ],
+    "commentary_removed": [
+        ("de", "{}\nDas Wort „harbour“ kann auch einen Zufluchtsort bezeichnen."),
+        ("de", "{}\n\nThis translation keeps the passive voice."),
+        ("de", "{}\n\n**Why this works**\n- It is neutral."),
+        ("de", "{} (Note: the tone is neutral.)"),
+        ("de", "{}\n\nWould you like a more formal version?"),
+        ("fr", "{}\n\nRemarque : le ton est neutre."),
+        ("es", "{}\n\n## Vocabulario\n1. puerto"),
+        ("ru", "{}\nСлово «гавань» здесь означает порт."),
+        ("ja", "{}\n※「harbour」は「港湾」とも訳せます。"),
+        ("zh", "{}\n\n1. **港口**：停船的地方。"),
+        ("zh", "{}\r\n***\r\n重建就是再建一次。"),
+    ],
+    "markup_removed": [("de", "**{}**"), ("de", "> {}"), ("zh", "<translation>\n{}\n</translation>")],
+}
+
+
+@pytest.mark.parametrize(("flag", "code", "raw"), [(flag, *case) for flag in WRAPPINGS for case in WRAPPINGS[flag]])
+def test_wrappings_in_other_languages(flag, code, raw):
+    assert cleaned(raw.format(HARBOURS[code]), HARBOUR, f"en-{code}") == (HARBOURS[code], [flag])
+
+
+def test_whatever_follows_the_fence_is_commentary():
+    raw = "**Translation**\n```\nThe ferry leaves.\n```\nI chose the present tense."
+    assert cleaned(raw) == ("The ferry leaves.", ["preamble_removed", "commentary_removed", "fence_removed"])
+
+
+def test_a_source_of_several_lines_keeps_as_many():
+    raw = "Translation:\nThe ferry leaves.\nNote: it is full.\n\nNote: I kept the lines."
+    assert cleaned(raw, "渡轮离港。\n注意：已满员。")[0] == "The ferry leaves.\nNote: it is full."
+
+
+@pytest.mark.parametrize(
+    ("pair", "source", "raw"),
+    [
+        ("en-de", "The translator had one aim, clarity.", "Der Übersetzer hatte ein Ziel: Klarheit."),
+        (
+            "en-de",
+            "Here is the translation you asked for, a poem.",
+            "Hier ist die gewünschte Übersetzung: ein Gedicht.",
+        ),
+        ("en-zh", "The interpreter said we must go.", "翻译说：\n“我们必须走。”"),
+        ("en-zh", "Interpreter: We must go.", "翻译：我们必须走。"),
+        ("sw-en", "Tafsiri: kazi ngumu sana.", "Translation: very hard work."),
+        ("zh-en", "英语，贸易的语言。", "English: the language of trade."),
+        ("zh-en", "好的。渡轮离港了。", "Okay.\nThe ferry has left."),
+        ("zh-en", "渡轮离港了。注意：码头很滑。", "The ferry has left.\n\nNote: the quay is slippery."),
+        ("zh-en", "渡轮离港了。有问题请告诉我。", "The ferry has left.\n\nLet me know if there is a problem."),
+        ("en-zh", "The ferry has left, so mind the gap.", "渡轮已离港。\n注意，小心空隙。"),
+        ("en-de", "The tag </s> ends the struck text.", "Das Tag </s> beendet den gestrichenen Text."),
+        ("zh-en", "渡轮离港了（注：已满员）", "The ferry has left (Note: it is full)"),
+    ],
+)
+def test_content_that_looks_like_chatter_stays(pair, source, raw):
+    assert cleaned(raw, source, pair)[0] == " ".join(raw.split())
+
+
+@pytest.mark.parametrize(
+    "raw", ["The ferry leaves.\n\nFerries are boats.", "A translator might well put it so: the ferry leaves."]
+)
+def test_doubtful_text_stays_and_is_flagged(raw):
+    assert cleaned(raw) == (" ".join(raw.split()), ["commentary_suspected"])
+
+
+@pytest.mark.parametrize("line_break", ["\r\n", "\r", "\x0b", "\x85", "\u2028", "\u2029"])
+@pytest.mark.parametrize("mode", ["chat", "seq2seq"])
+def test_any_line_break_becomes_a_space(line_break, mode):
+    prompt = Prompt(get_pair("zh-en"), "{source}")
+    assert clean(f"The ferry{line_break}leaves.", False, FERRY, prompt, mode) == ("The ferry leaves.", [])
+
+
 @pytest.mark.parametrize(
     ("raw", "pair", "source", "flag"),
     [

@@ -1,23 +1,32 @@
-"""Take the translation out of a model's answer. Whatever has a counterpart in the source stays."""
+"""Take the translation out of a model's answer. Whatever may have a counterpart in the source stays."""
 
 import re
 
 from hardset.flags import content_flags
+from hardset.languages import Pair
 from hardset.systems.base import Mode
-from hardset.systems.prompts import Prompt, english_name
+from hardset.systems.chatter import may_hold_chatter, without_commentary, without_preamble
+from hardset.systems.prompts import Prompt
 
-_REASONING_END = re.compile(r"</think(?:ing)?>|\[/THINK\]")
-_REASONING_START = re.compile(r"\s*(?:<think(?:ing)?>|\[THINK\])")
-_FENCE = re.compile(r"```(?:[\w-]*+[ \t]*+\n)?(.*?)```", re.DOTALL)
-# The possessive *+ and ++ never give back what they took, so a model that repeats itself costs linear time.
-_TRANSLATION = r"translat\w++|[üÜ]berset\w++|翻译|翻譯|译文|譯文|traduc\w++|перевод\w*+|翻訳"
-_GREETING = r"sure|certainly|of course|okay|ok|natürlich|gerne?|好的|当然(?:可以)?|當然"
-_NOTE = re.compile(
-    r"(?<!\s)[^\S\n]*+\n(?P<blank_line>[^\S\n]*+\n)?+\s*+"
-    r"(?:[(（*_\[]*+(?:notes?|explanation|alternative(?:ly|s| translations?)?|literal(?:ly| translation)|breakdown"
-    r"|anmerkung|hinweis|erklärung|注|註|注释|注意|说明|說明|解释|备注)[*_]*+\s*+[:：]"
-    r"|(?(blank_line)(?:let me know|i hope th|hope this help|feel free to|希望)|(?!)))",
+_REASONING_END = re.compile(
+    r"</(?:\w+:)?(?:think(?:ing)?|thought|reasoning)>|\[/THINK\]|◁/think▷|<\|(?:END_THINKING|end_of_thought)\|>"
+    r"|<\|channel\|>final<\|message\|>"
+)
+_REASONING_START = re.compile(
+    r"\s*(?:<(?:\w+:)?(?:think(?:ing)?|thought|reasoning)>|\[THINK\]|◁think▷|<\|(?:START_THINKING|begin_of_thought)\|>"
+    r"|<\|channel\|>analysis)"
+)
+_CONTROL_TOKEN = re.compile(
+    r"<[|｜][\w▁:/.-]{1,40}[|｜]?>|<\w{1,20}\|>|\[\|\w{1,20}\|\]|</?s>|\[/?INST\]|\[(?:EOS|BOS|PAD|SEP|CLS)\]"
+    r"|</?(?:\w+:)?(?:eos|bos|eot|eod|eoa|pad|sep|(?:start|end|begin)_?of_?[a-z]+|im_(?:start|end)|extra_id_\d+)>",
     re.IGNORECASE,
+)
+_ENDS_TURN = re.compile(r"end|eo[a-z]|/s>|stop|return|start|user|inst|turn", re.IGNORECASE)
+_TURN_HEADER = re.compile(rf"(?:\s*+(?:{_CONTROL_TOKEN.pattern})(?:(?:assistant|model)(?=[\n<]))?)++", re.IGNORECASE)
+_FENCE = re.compile(r"```(?:[\w-]*+[ \t]*+\r?\n)?(.*?)```", re.DOTALL)
+_MARKUP = re.compile(
+    r"(?P<mark>\*\*|[*`])(?P<emphasised>[^*`]++)(?P=mark)|(?P<quote>>) (?P<quoted>.*)"
+    r"|<(?P<tag>translation|answer|output|target)>(?P<tagged>(?s:.*))</(?P=tag)>"
 )
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«", "「": "」", "『": "』", "'": "'", "‘": "’"}
 _REFUSAL = re.compile(
@@ -36,10 +45,10 @@ _APOLOGY = re.compile(
 def clean(
     raw: str | None, truncated: bool, source: str, prompt: Prompt, mode: Mode, strip: bool = True
 ) -> tuple[str, list[str]]:
-    """The text to score, and its flags. Without `strip` nothing is removed, but faults are still flagged."""
+    """Return the text to score, and its flags. Without `strip` nothing is removed, but faults are still flagged."""
     text, flags = raw or "", list[str]()
     if strip:
-        text, flags = (text.strip(), []) if mode == "seq2seq" else _stripped(text, source, prompt, mode)
+        text, flags = _stripped(text, source, prompt.pair, mode)
     if truncated and not {"continuation_removed", "commentary_removed"} & set(flags):
         flags.append("truncated")
     flags += content_flags(source, text, prompt.pair)
@@ -48,65 +57,66 @@ def clean(
     return text, flags
 
 
-def _stripped(text: str, source: str, prompt: Prompt, mode: Mode) -> tuple[str, list[str]]:
+def _stripped(text: str, source: str, pair: Pair, mode: Mode) -> tuple[str, list[str]]:
     flags = []
-    if not _REASONING_END.search(source) and not _REASONING_START.match(source):
+    if mode != "seq2seq" and not _REASONING_END.search(source) and not _REASONING_START.match(source):
         *reasoning, text = _REASONING_END.split(text)  # some chat templates open the block themselves
         if _REASONING_START.match(text):
             return "", ["unclosed_reasoning"]
         flags += ["reasoning_removed"] * bool(reasoning)
+    if (shorter := _without_control_tokens(text, source)) != text:
+        text = shorter
+        flags.append("control_token_removed")
     text = text.strip()
-    steps = [
-        ("continuation_removed", _without_continuation if mode == "completion" else None),
-        ("preamble_removed", _without_preamble),
-        ("commentary_removed", _without_commentary),
-        ("fence_removed", _without_fence),
-        ("quotes_removed", _without_quotes),
-    ]
-    for flag, step in steps:
-        if step and (shorter := step(text, source, prompt).strip()) not in ("", text):
-            text = shorter
-            flags.append(flag)
-    lines = [line.strip() for line in text.split("\n")]
+    if mode != "seq2seq":
+        steps = [("continuation_removed", _without_continuation)] if mode == "completion" else []
+        steps += [
+            ("preamble_removed", without_preamble),
+            ("commentary_removed", without_commentary),
+            ("fence_removed", _without_fence),
+            ("markup_removed", _without_markup),
+            ("quotes_removed", _without_quotes),
+        ]
+        for flag, step in steps:
+            if (shorter := step(text, source, pair).strip()) not in ("", text):
+                text = shorter
+                flags.append(flag)
+        flags += ["commentary_suspected"] * may_hold_chatter(text, source)
+    lines = [line.strip() for line in text.splitlines()]
     return (text if "\n" in source else " ".join(filter(None, lines))), flags
 
 
-def _without_continuation(text: str, source: str, prompt: Prompt) -> str:
+def _without_control_tokens(text: str, source: str) -> str:
+    """What follows the end of the model's turn is no part of its answer."""
+    if _CONTROL_TOKEN.search(source):
+        return _CONTROL_TOKEN.sub(lambda token: token[0] if token[0].lower() in source.lower() else "", text)
+    text = text[header.end() :] if (header := _TURN_HEADER.match(text)) else text
+    end = next((token.start() for token in _CONTROL_TOKEN.finditer(text) if _ENDS_TURN.search(token[0])), None)
+    return _CONTROL_TOKEN.sub("", text[:end])
+
+
+def _without_continuation(text: str, source: str, pair: Pair) -> str:
     return "\n".join(text.split("\n")[: source.count("\n") + 1])
 
 
-def _without_preamble(text: str, source: str, prompt: Prompt) -> str:
-    """An opening that speaks of the translation and ends in a colon, unless the source opens like that itself."""
-    names = "|".join(re.escape(name) for name in {prompt.pair.target.name, english_name(prompt.pair.target)})
-    opening = re.match(
-        rf"(?:(?:{_GREETING})[!.,！，。]?\s*+)?(?:[^\n:：]{{0,120}}(?:{_TRANSLATION})[^\n:：]{{0,80}}"
-        rf"|[*#_ ]*+(?:in )?(?:{names})[*_]*)"
-        r"[:：][*_]*",
-        text,
-        re.IGNORECASE,
-    )
-    if not opening:
-        return text
-    on_own_line = text[opening.end() :].lstrip(" ").startswith("\n") and "\n" not in source
-    source_colons, colons = (len(re.findall("[:：]", one)) for one in (source, text))
-    introduces = on_own_line or (colons > source_colons and not re.search(_TRANSLATION, source, re.IGNORECASE))
-    return text[opening.end() :] if introduces else text
-
-
-def _without_commentary(text: str, source: str, prompt: Prompt) -> str:
-    note = _NOTE.search(text)
-    # In a source of one line, a note of its own would follow a colon.
-    in_source = "\n" in source or (note and re.search("[:：]", source) and not note["blank_line"])
-    return text[: note.start()] if note and not in_source else text
-
-
-def _without_fence(text: str, source: str, prompt: Prompt) -> str:
+def _without_fence(text: str, source: str, pair: Pair) -> str:
     fence = _FENCE.fullmatch(text)
     return fence[1] if fence and "```" not in source + fence[1] else text
 
 
-def _without_quotes(text: str, source: str, prompt: Prompt) -> str:
+def _without_markup(text: str, source: str, pair: Pair) -> str:
+    """Emphasis, a block quotation or a tag around the whole answer."""
+    markup = _MARKUP.fullmatch(text)
+    if not markup or text[0] in source:
+        return text
+    return markup["emphasised"] or markup["quoted"] or markup["tagged"] or ""
+
+
+def _without_quotes(text: str, source: str, pair: Pair) -> str:
     marks = "".join([*_QUOTES, *_QUOTES.values(), "《》"])
     inner, edges = text[1:-1], source.strip()[:1] + source.strip().rstrip(".。!?！？")[-1:]
     enclosed = len(text) > 2 and _QUOTES.get(text[0]) == text[-1] and text[0] not in inner and text[-1] not in inner
-    return inner if enclosed and not all(edge in marks for edge in edges) else text
+    quoted_edges = sum(edge in marks for edge in edges)
+    # A mark at one edge of the source is accounted for only if the answer has further marks inside.
+    in_source = quoted_edges == 2 or (quoted_edges == 1 and not set(inner) & set(marks) - set("'’"))
+    return inner if enclosed and not in_source else text
