@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hardset.corpus.documents import Document
 from hardset.corpus.gate import refusals
-from hardset.corpus.marks import HOLE
+from hardset.corpus.marks import GLUE, HOLE
 from hardset.corpus.patterns import TooComplexError, encoded
 from hardset.corpus.sections import before_back_matter, page_kind
 from hardset.corpus.splitting import sentence_lines
@@ -98,9 +98,10 @@ def _batches(pages: Iterable[_Page]) -> Iterator[list[_Page]]:
 
 def _gated(pages: list[_Page], language: Language, refused: Counter[str]) -> list[Sentence]:
     originals = [*chain.from_iterable(page.lines for page in pages), ""]
-    texts = lines_in_script_of(language, originals)
-    reasons = refusals(texts, language, pages[0].rendered)
+    glued = lines_in_script_of(language, originals)
+    reasons = refusals(glued, language, pages[0].rendered)
     refused.update(reasons.values())
+    texts = [text.replace(GLUE, "") for text in glued]
     context = texts.copy()
     for place in reasons:
         context[place] = texts[place].replace(HOLE, "[…]")[:MAX_CONTEXT_CHARACTERS]
@@ -117,7 +118,7 @@ def _gated(pages: list[_Page], language: Language, refused: Counter[str]) -> lis
                 url,
                 context[place - 1] or origin.before,
                 context[place + 1] or origin.after,
-                origin.converted or text != originals[place],
+                origin.converted or glued[place] != originals[place],
             )
             for place, text in enumerate(texts[start:end], start)
             if text and place not in reasons

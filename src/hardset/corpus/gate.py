@@ -10,9 +10,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from hardset.corpus.extractor_holes import lines_with_holes
-from hardset.corpus.marks import HOLE
+from hardset.corpus.marks import GLUE, HOLE
 from hardset.corpus.patterns import Lines, Pattern, one_of
-from hardset.corpus.splitting import OPENERS, abbreviations
+from hardset.corpus.splitting import abbreviations
+from hardset.corpus.stops import OPENERS, SENTENCE_START
 from hardset.langid import foreign_words, in_language, in_script, script_class
 from hardset.languages import Language
 from hardset.words import length
@@ -21,23 +22,40 @@ MAX_CHARACTERS = 1500
 
 _EDITORS_NOTE = r"(?:\w|edit|update|who|when|which|where|why|sic|dubious|vague)\](?!\w)"
 _INSERTION = r"(?<![\[\w])\[[A-Za-z][a-z']{0,40}\]"
+_LIFE_DATE = r" (?:(?:um|vor|nach|wohl|vermutlich|ca\.|[A-Z][a-zä]++) )?\d"
 # Here and below, a branch starts at its rarest character and looks back, so that the scan stops less often.
 _MARKUP = (
-    r"[{}|\\^~<>=_\x01-\x09\x0b-\x1f\x7f-\x9f\ufffd\ue000-\uf8ff•§↑→]|''|&#?\w+;|://|#(?!\d)|\*(?!(?<=\(.) )|†(?! \d)"
+    r"[{}|\\^~<>=_\x01-\x09\x0b-\x19\x1b-\x1f\x7f-\x9f\ufffd\ue000-\uf8ff•§↑→]|''|&#?\w+;|://|#(?!\d)"
+    rf"|{GLUE}(?<![.:!?。：！？].)|\*(?!(?<=\(.) |(?<=[;,] .){_LIFE_DATE})|†(?!{_LIFE_DATE})"
     rf"|\[(?:{_EDITORS_NOTE}|(?<!(?={_INSERTION}).))|\](?<!{_INSERTION})"
     r"|\.(?<=www\.)|x(?<=\d px|\dpx)\b|N(?<=\bISBN)\b|:(?<=\bdoi:)"
 )
 _ITEM_LABEL = (
-    r"\d{1,2}[.)、．](?!\d)(?! [A-ZÄÖÜ][a-zä]+ \d)|[A-Za-z][.)、](?! ?[A-Za-z])|[一二三四五六七八九十]、|[①-⑳]"
+    rf"\d{{1,2}}[.)、．](?![\d{GLUE}])(?! [A-ZÄÖÜ][a-zä]+ \d)|[A-Za-z][.)、](?!{GLUE}| ?[A-Za-z])"
+    r"|[一二三四五六七八九十]、|[①-⑳]"
 )
-_SPACED_START = r"[\"“‘'„«¿¡]{0,2}+(?![\p{Ll}ªº])\w"
+_SPACED_START = r"(?:« )?[\"“‘'„«»¿¡]{0,2}+(?![\p{Ll}ªº])\w"
 _UNSPACED_START = r"[“「『《〈\"]?(?![的了等])\w"
-_SPACED_END = r"[\w%°)”\"’'“»+♭♯][.!?][\"”’'“»]{0,2}"
+_SPACED_END = r"[\w%°)”\"’'“»+♭♯«](?:\.| ?[!?])(?:[\"”’'“»«]{0,2}| »)"
 _UNSPACED_END = r"[\w%％℃）)”’」』》〉\"][。！？][”’」』\"]{0,2}"
 _THREE_WORDS = r"(?:[^\p{L}\p{N}\n]*+[\p{L}\p{N}]\S*+){3}"
 _FIVE_CHARACTERS = r"(?:[^\p{L}\p{N}\n]*+(?>[A-Za-zÀ-ɏ0-9]++(?:[.,][0-9]++)*+|.)){5}"
-_GLOSS = r"[^ :\n]++(?: [^ :\n]++){0,3}(?::| [-–—]) [A-Z]"
-_UNSPACED_GLOSS = r"[^，：《\n]{1,14}(?<![说道曰云出为是称载示问写說為稱載問寫])[：:](?![“「])"
+_FINITE_VERB = r"(?:is|are|was|were|has|had|said|says|wrote|ist|sind|war|waren|hat|hatte|gilt|lautete?|sagte|schrieb)"
+_CLAUSE = rf"(?:[^ :\n]++ ){{1,3}}?{_FINITE_VERB}[ :]|(?:He|She|It|They|Er|Sie|Es) "
+_GLOSS = rf"(?=[^ :\n]++(?: [^ :\n]++){{0,3}}(?::| [-–—]) [A-Z])(?!{_CLAUSE})"
+_TITLE_WORD = r"[A-Z\d][^ :\n]*+"
+_SUBTITLED = (
+    rf"(?!See )(?:[^ :\n]++ ){{1,3}}{_TITLE_WORD}: (?:(?:The|An?) )?+"
+    rf"(?!{SENTENCE_START})(?:{_TITLE_WORD}(?<=,)|{_TITLE_WORD} (?:[A-Z(]|(?:was|is|of|and)\b|[a-z]+ed\b))"
+)
+"""Capitalised words on both sides of a colon, as in "Harbor Kings: Last Round"."""
+_UNSPACED_CLAUSE = (
+    r"[^，：:\n]{1,10}?(?:[是了着はが]|(?<![所国私稀持含])有|[分成]为|包括|存在|采用|位于|在于)[^，：:\n]{2}"
+    r"|(?:[该这此他她它]|全[县市省国]|当地)[^，：:\n]{6}"
+)
+_UNSPACED_GLOSS = (
+    rf"(?=[^，：《\n]{{1,14}}(?<![说道曰云出为是称载示问写說為稱載問寫])[：:](?![“「{GLUE}]))(?!{_UNSPACED_CLAUSE})"
+)
 _BRACKETS = ("()", "（）", "《》", "「」", "『』", "〈〉", "【】", "«»")
 _PLAIN = rf"[^\"“”„{''.join(_BRACKETS)}\n]*+"
 _PAIRS = "|".join(rf"\{pair[0]}{_PLAIN}\{pair[1]}" for pair in (*_BRACKETS, '""', "“”"))
@@ -49,10 +67,11 @@ _MISSING_STOP = re.compile(
     r"(?:The|In|On|At|By|It|He|She|They|This|These|There|His|Her|However|After|Although|Alongside|During"
     r"|While|When|Since),? (?:[a-z]|\d{4}|[A-Z][a-z]+ \d{4},)"
 )
-_UNSPACED_INNER_STOP = r"。.*\w|[！？…](?![”」》』）等])\w"
+_UNSPACED_TITLE = r"《[^》\n]*+》|〈[^〉\n]*+〉|[“「『][^”」』。\n]{1,16}+(?<![！？])[”」』]"
+_UNSPACED_INNER_STOP = rf"(?:{_UNSPACED_TITLE})(*SKIP)(*FAIL)|。(?!{GLUE}).*\w|[！？…](?![”」》』）等])\w"
 _SEPARATORS = re.compile(r"[,;] |[，、；]")
 _IDEOGRAPH_BYTES = r"(?:[\xe4-\xe9]..)"
-_FIGURE = re.compile(r"\d[\d.,]*+")
+_FIGURE = re.compile(r"\d(?<![A-Za-z\d]\d)[\d.,]*+")
 _FLATTENED_LIST = r"：(?:(?<=(?:以下|如下|下列)[^：\n]{0,12}：).{30}|[^：\n]++：)"
 
 
@@ -127,7 +146,7 @@ def _times(count: int, part: str) -> str:
 
 
 def _other_script(language: Language) -> str:
-    letter = rf"[^\x00-\x7f\P{{L}}{script_class(language.script)}]"
+    letter = rf"[^\x00-\x7f](?<=[^\P{{L}}{script_class(language.script)}])"
     if language.script == "Han":  # nine ideographs outweigh six Latin words
         outweighed = rf"(?=.*?[一-鿿]{{9}})(?!(?>.*?[A-Za-z]++){{6}}|.*?{letter})"
         return rf"{letter}|[A-Za-z]++(?:{outweighed}.*+(*SKIP)(*FAIL))?"
@@ -139,6 +158,7 @@ def _fragment(language: Language) -> str:
         start, size, gloss, end = _UNSPACED_START, _FIVE_CHARACTERS, _UNSPACED_GLOSS, f"(?<!{_UNSPACED_END})"
     else:
         start, size, gloss, end = _SPACED_START, _THREE_WORDS, _GLOSS, f"(?<!{_SPACED_END})"
+        gloss = gloss if language.capitalises_nouns else f"{gloss}(?!{_SUBTITLED})"
         end += f"|(?<= {one_of(abbreviations(language))})" if language.abbreviations else ""
     return f"^(?=.)(?:{_ITEM_LABEL}|(?!{start})|(?!{size})|{gloss}|.*+(?:{end}))"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hardset.corpus.marks import BLOCK, HOLE, lowered, raised
+from hardset.corpus.marks import BLOCK, HOLE, PRONUNCIATION, lowered, raised
 from hardset.corpus.units import render_convert
 
 
@@ -30,6 +30,7 @@ _INVISIBLE = re.compile(
     r"|(?:good|featured) article|来源请求|來源請求|查证请求|查證請求|需要解释|需要解釋|原创研究|原創研究"
     r"|谁|誰|何时|何時|注|註|fn|anker"
 )
+_SOUND = re.compile(r"(?:ipac?|api|afi)(?:-[a-z-]+)?|respell|pronunciation|prononciation|audio(?:-ipa)?")
 _BOX = re.compile(
     r"main(?: article)?|see ?also|further(?: information)?|details|about|for|other uses\w*|distinguish|hatnote"
     r"|redirect\w*|clear\w*|-|toc ?\w*|infobox.*|.* sidebar|主条目|主條目|参见|參見|hauptartikel|siehe auch"
@@ -159,7 +160,7 @@ _RENDERERS = _table(
         "kapitälchen",
         _shown(0),
     ),
-    ("lang,wikt-lang,script", _shown(1)),
+    ("lang,langue,wikt-lang,script", _shown(1)),
     ("transl,transliteration,tlit,w", _shown(-1)),
     ("langx", _labelled_language),
     ("convert,cvt", _convert),
@@ -173,7 +174,7 @@ _RENDERERS = _table(
     ("sic", _sic),
     ("ill,interlanguage link,interlanguage link multi", _interlanguage_link),
     ("le,ilh", _translated_link),
-    ("tsl", lambda call: call.argument(3) or call.argument(2) or HOLE),
+    ("tsl", lambda call: call.argument(3) or call.argument(2) or call.argument(1) or HOLE),
     ("sup", lambda call: raised(call.argument(0))),
     ("sub", lambda call: lowered(call.argument(0))),
     ("music", lambda call: _ACCIDENTALS.get(call.argument(0), HOLE)),
@@ -190,6 +191,8 @@ def renderer_for(name: str) -> Renderer | str | None:
         return _CONSTANTS[name]
     if _INVISIBLE.fullmatch(name):
         return ""
+    if _SOUND.fullmatch(name):
+        return PRONUNCIATION
     if _BOX.fullmatch(name):
         return BLOCK
     return next((renderer for prefix, renderer in _FAMILIES.items() if name.startswith(prefix)), None)

@@ -4,19 +4,29 @@ import re
 from collections.abc import Collection
 from functools import partial
 
-from hardset.corpus.marks import HOLE
+from hardset.corpus.marks import GLUE, HOLE
 from hardset.corpus.patterns import Pattern, nested
+from hardset.corpus.stops import SENTENCE_START
 
 HIDDEN_NAMESPACES = frozenset(
-    "file image category 文件 檔案 档案 图像 圖像 图片 圖片 分类 分類 datei bild kategorie".split()
+    "file image category 文件 檔案 档案 图像 圖像 图片 圖片 分类 分類 datei bild kategorie catégorie "
+    "categoría categoria categorie kategoria kategori категория категорія カテゴリ 분류".split()
 )
 """Their links show no text in the line. A dump's header adds its own names for them."""
 
-_PLAIN_LINK = Pattern(r"\[\[(?|([^\[\]|:\n]++)|[^\[\]|:\n]*+\|([^\[\]\n]++))\]\]")
+_MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|pdf|djvu|og[gav]|webm|mp3|wav|flac|midi?)\s*$", re.I)
+"""It gives away a file's link under any name of the namespace, including the aliases that no header lists."""
+_INNER_STOP = re.compile(r"[.:!?](?=[\"'”’)]{0,2}+\s++\S|[^\x00-\u2e7f])|[。：！？](?=.)")
+_EXCLAIMED_NAME = Pattern(rf"[!?]\]\](?=(?:'')? (?!{SENTENCE_START})[A-Z])")
+_UNSPACED_EXCLAIMED_NAME = Pattern(r"(?:！|？)\]\](?!$)")
+_WORDS = r"(?:[^\[\]|:.!?\n\xe3\xef]++|[.!?](?=[\w\],])|(?!。|：|！|？)[\xe3\xef]|(?:。|！|？)(?=\]))++"
+_PLAIN_LINK = Pattern(rf"\[\[(?:[^\[\]|:\n]*+\|)?+({_WORDS})\]\]")
+"""Most links: those without a prefix, and without a stop inside their text."""
 _CLOSER = r"\]\](?!\](?!\]))"
 _OTHER_LINK = Pattern(nested(r"\[\[", rf"[^\[\]]++|\[(?!\[)|(?!{_CLOSER})\]", _CLOSER, 5))
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z-]+)?|simple")
-_EXTERNAL_LINK = Pattern(r"\[(?:https?:|ftp:)?//[^\s\[\]]++(?: ++([^\[\]\n]*+))?\]")
+_EXTERNAL_LINK = Pattern(rf"\[(?:https?:|ftp:)?//[^\s\[\]]++(?: ++(?:(?<plain>{_WORDS})|(?<stopped>[^\[\]\n]++))?)?\]")
+"""One with a stop inside its text is passed on as a wiki link."""
 _VARIANT = Pattern(r"-\{[^{}]*+\}-")
 _VARIANT_FLAGS = re.compile(r"([A-Z;\s-]*+)\|")
 _VARIANT_RULE = re.compile(r"(?:^|;)\s*(zh(?:-[a-z]+)?)\s*:", re.IGNORECASE)
@@ -26,21 +36,27 @@ _VARIANT_ORDER = {
 }
 
 
-def render_links(text: bytes, hidden: Collection[str]) -> bytes:
-    text = _EXTERNAL_LINK.sub("$1", _PLAIN_LINK.sub("$1", text))
-    return _OTHER_LINK.rewrite(partial(_prefixed_link, hidden), text)
+def render_links(text: bytes, hidden: Collection[str], spaced: bool) -> bytes:
+    """Put each link's text in its place, with GLUE after the stops inside it."""
+    text = (_EXCLAIMED_NAME if spaced else _UNSPACED_EXCLAIMED_NAME).sub(f"$0{GLUE}", text)
+    text = _EXTERNAL_LINK.sub("${plain:-}${stopped:+[[|${stopped}]]}", _PLAIN_LINK.sub("$1", text))
+    return _OTHER_LINK.rewrite(partial(_other_link, hidden), text)
 
 
-def _prefixed_link(hidden: Collection[str], link: str) -> str:
+def _glued(label: str) -> str:
+    return _INNER_STOP.sub(lambda stop: stop[0] + GLUE, label)
+
+
+def _other_link(hidden: Collection[str], link: str) -> str:
     target, pipe, label = link[2:-2].partition("|")
     prefix, colon, _ = target.partition(":")
-    if colon and prefix.strip().lower() in hidden:
+    if colon and prefix and (prefix.strip().lower() in hidden or _MEDIA_FILE.search(target)):
         return ""
     if colon and not pipe and _LANGUAGE_PREFIX.fullmatch(prefix):
         return ""
     if pipe:
-        return label or HOLE
-    return target if colon and prefix else HOLE
+        return _glued(label) or HOLE
+    return _glued(target) if prefix and "[" not in target and "\n" not in target else HOLE
 
 
 def render_variants(text: bytes, code: str) -> bytes:

@@ -9,6 +9,15 @@ BLOCK = "\x1e"
 UNKNOWN = "\x1f"
 """An unknown template, until its place on the line shows whether it is a box or a hole."""
 
+CUT = "\x1d"
+"""Where a sentence may end."""
+
+GLUE = "\x1a"
+"""Follows a stop or colon inside a name, title or link. The splitter and the gate pass over such a stop."""
+
+PRONUNCIATION = "\x19"
+"""A transcription or a sound file, until it is clear whether its brackets hold anything else."""
+
 _DIGITS = "0123456789+-−()"
 _SUPERSCRIPTS = str.maketrans(_DIGITS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
 _SUBSCRIPTS = str.maketrans(_DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")

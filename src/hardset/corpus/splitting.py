@@ -3,14 +3,14 @@
 sentencex proposes them where a full stop is ambiguous. In Chinese and Japanese it is not, so a pattern does.
 """
 
-import re
 import unicodedata
 from functools import cache
 
 import sentencex
 
-from hardset.corpus.marks import HOLE
+from hardset.corpus.marks import CUT, GLUE, HOLE
 from hardset.corpus.patterns import Pattern, encoded, one_of
+from hardset.corpus.stops import OPENERS, with_stops_judged
 from hardset.languages import Language
 
 MAX_PARAGRAPH_CHARACTERS = 5000
@@ -24,42 +24,38 @@ _LINE_ENDS = Pattern(r" ?\n[ \n]*+")
 _SPACES = Pattern("  ++")
 _SPACE_BESIDE_IDEOGRAPH = Pattern(r" (?:(?<=[，。、；：！？（）《》] )|(?=[，。、；：！？（）《》]))", unicode=True)
 
-_CUT = "\x1d"
-"""Where a sentence may end."""
 _ENCLOSED = "|".join(
     rf"[{pair[0]}][^{pair[1]}\n]{{0,1000}}+[{pair[1]}]"
-    for pair in ("“”", "‘’", "「」", "『』", "《》", '""', ("（(", "）)"), (r"\[", r"\]"))
+    for pair in ("“”", "‘’", "「」", "『』", "《》", "〈〉", '""', ("（(", "）)"), (r"\[", r"\]"))
 )
 _UNSPACED_STOP = Pattern(
     rf"(?:{_ENCLOSED})(*SKIP)(?<=[。！？!?][”’」』\"]|[。！？!?][’』][”」])|[。！？!?]++(?!(?<=[!?])[A-Za-z])[”’」』）)]*+",
     unicode=True,
 )
 _UNSPACED_END = r"[。！？!?][”’」』\"）)]{0,3}"
-_QUOTED_PHRASE = rf"(?:^|[^：:，,说道曰云])[“「][^“”「」{_CUT}\n]{{0,56}}[！？!?][”」]"
-_ORDINAL = rf"(?:^|[{_CUT} (–/-])(?:\d{{1,3}}|[IVX]{{1,5}})\."
-_INITIAL = rf"(?:^|[{_CUT} (.-])[A-Z]\."
+_QUOTED_PHRASE = rf"(?:^|[^：:，,说道曰云])[“「][^“”「」{CUT}\n]{{0,56}}[！？!?][”」]"
+_ORDINAL = rf"(?:^|[{CUT} (–/-])(?:\d{{1,3}}|[IVX]{{1,5}})\."
+_INITIAL = rf"(?:^|[{CUT} (.-])(?<![°′″] )[A-Z]\."
 _NAME_FOLLOWS = r"[A-Z]\.|[A-Z][a-z]++(?:[,.;)]|'s| [A-Z(]| and\b| of\b)"
-OPENERS = re.compile(
-    r"(?:The|A|An|In|On|At|It|Its|He|She|They|We|This|That|These|There|His|Her|Their|However|As|For|After|When|While"
-    r"|By|But|If|During|Although|Some|With)\b(?!\.)"
-)
-"""English words that start a sentence, and seldom a name."""
 
 
 def split_sentences(paragraph: str, language: Language) -> list[str]:
-    return [line for line in sentence_lines(encoded(paragraph), language).decode().split("\n") if line]
+    """Return the sentences of one paragraph of plain text."""
+    lines = sentence_lines(encoded(paragraph), language).decode().replace(GLUE, "")
+    return [line for line in lines.split("\n") if line]
 
 
 def sentence_lines(paragraphs: bytes, language: Language) -> bytes:
-    """From a paragraph a line to a tidy sentence a line, with an empty line between paragraphs."""
+    """From a paragraph a line to a tidy sentence a line, with an empty line between paragraphs. GLUE stays in."""
     text = _SPACES.sub(" ", _UNTIDY.sub("${1:+ }", paragraphs))
     if language.spaced:
         lines = [_with_cuts(_composed(line), language.base) for line in map(bytes.strip, text.split(b"\n")) if line]
-        text = b"\n\n".join(lines)
+        proposed = b"\n\n".join(lines).replace(f" {CUT}".encode(), f"{CUT} ".encode())
+        text = with_stops_judged(proposed, language.base)
     else:
         text = _LINE_ENDS.sub("\n\n", _SPACE_BESIDE_IDEOGRAPH.sub("", text).strip())
-        text = _UNSPACED_STOP.sub(f"$0{_CUT}", _composed(text))
-    return _cuts(language).sub("${wrong:+${space}:\n}", text.replace(f" {_CUT}".encode(), f"{_CUT} ".encode()))
+        text = _UNSPACED_STOP.sub(f"$0{CUT}", _composed(text))
+    return _cuts(language).sub("${wrong:+${space}:\n}", text)
 
 
 def _composed(text: bytes) -> bytes:
@@ -72,7 +68,7 @@ def _composed(text: bytes) -> bytes:
 def _with_cuts(line: bytes, code: str) -> bytes:
     paragraph = line.decode()
     if len(paragraph) <= MAX_PARAGRAPH_CHARACTERS:
-        return _CUT.join(sentencex.segment(code, paragraph)).encode()
+        return CUT.join(sentencex.segment(code, paragraph)).encode()
     starts = range(0, len(paragraph), MAX_PARAGRAPH_CHARACTERS)
     return b"".join(_with_cuts(paragraph[start : start + MAX_PARAGRAPH_CHARACTERS].encode(), code) for start in starts)
 
@@ -86,10 +82,11 @@ def abbreviations(language: Language) -> frozenset[str]:
 def _cuts(language: Language) -> Pattern:
     """Each cut with the space after it. It is `wrong` where the sentence runs on."""
     if language.spaced:
-        after = [rf"(?:^|[{_CUT} ])\(?{one_of(abbreviations(language))}"] if language.abbreviations else []
+        after = [rf"(?:^|[{CUT} ])\(?{one_of(abbreviations(language))}"] if language.abbreviations else []
         after += [_ORDINAL] if language.dotted_ordinals else []
         wrong = [r"(?= ?[\p{Ll},;:)])", *(f"(?<={words}.)" for words in after)]
         wrong += [rf"(?<={_INITIAL}.)(?= ?+(?!{OPENERS.pattern})(?:{_NAME_FOLLOWS}))"]
     else:
         wrong = [rf"(?<!{_UNSPACED_END}.)", "(?= ?[，、；。）”」》的])", rf"(?<=[”」].)(?<={_QUOTED_PHRASE}.)"]
-    return Pattern(rf"{_CUT}(?<wrong>(?= ?(?:$|{_CUT}))|{'|'.join(wrong)})?(?<space> ?)", unicode=True)
+    wrong += [f"(?={GLUE})", rf"(?<={GLUE}[\"”’'“»)]{{0,2}}.)"]
+    return Pattern(rf"{CUT}(?<wrong>(?= ?(?:$|{CUT}))|{'|'.join(wrong)})?(?<space> ?)", unicode=True)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache, partial
 
 from hardset.corpus.inline_templates import Call, Renderer, renderer_for
+from hardset.corpus.local_templates import LOCAL_TEMPLATES
 from hardset.corpus.marks import BLOCK, HOLE, UNKNOWN
 from hardset.corpus.patterns import Pattern, nested
 
@@ -30,15 +31,15 @@ def expand_templates(text: bytes, wiki: str, depth: int = 0) -> bytes:
 
 
 @lru_cache(maxsize=20_000)
-def _look_up(written: str) -> tuple[str, Renderer | str | None]:
+def _look_up(written: str, wiki: str) -> tuple[str, Renderer | str | None]:
     name = " ".join(written.replace("_", " ").lower().split()).removeprefix("template:")
-    return name, renderer_for(name)
+    return name, LOCAL_TEMPLATES.get(wiki, {}).get("".join(name.partition(":")[:2])) or renderer_for(name)
 
 
 def _expand(wiki: str, depth: int, template: str) -> str:
     written = _NAME.match(template, 2)
     assert written
-    name, renderer = _look_up(written[0])
+    name, renderer = _look_up(written[0], wiki)
     if isinstance(renderer, str):
         return renderer
     if renderer is None or depth >= _MAX_RENDERED_NESTING:

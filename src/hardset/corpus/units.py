@@ -27,6 +27,7 @@ mm|length|0.001|in|mm|millimetre||毫米
 mi|length|1609.344|km|mi|mile||英里
 nmi|length|1852|km mi|nmi|nautical mile||海里
 yd|length|0.9144|m|yd|yard||码
+ftin|length|0.0254|m|in|inch|inches|英寸
 ft|length|0.3048|m|ft|foot|feet|英尺
 in|length|0.0254|mm|in|inch|inches|英寸
 km2|area|1e6|sqmi|km²|square kilometre||平方公里
@@ -66,6 +67,8 @@ _ALIASES = {
     "°C": "C", "°F": "F", "mi2": "sqmi", "sqkm": "km2", "ft2": "sqft", "ft3": "cuft", "acres": "acre",
     "kph": "km/h", "kmh": "km/h", "feet": "ft", "miles": "mi", "mile": "mi", "lbs": "lb", "knot": "kn",
 }  # fmt: skip
+_FEET_AND_INCHES = "ftin"
+"""It is reckoned in inches."""
 _ABSOLUTE_ZERO = {"C": -273.15, "F": -459.67}
 _RANGES = {"-": "–", "–": "–", "to": " to ", "and": " and ", "or": " or ", "by": " by "}
 _CHINESE_RANGES = {"-": "–", "–": "–", "to": "至", "and": "和", "or": "或"}
@@ -85,6 +88,10 @@ def render_convert(arguments: list[str], options: dict[str, str], chinese: bool)
     if any(value not in _OPTIONS.get(name, ()) for name, value in options.items() if value):
         return HOLE
     ranges = _CHINESE_RANGES if chinese else _RANGES
+    if arguments[1:4:2] == ["ft", "in"] and all(re.fullmatch("[0-9]{1,4}", part) for part in arguments[0:3:2]):
+        output = arguments[4:] or ["m"]
+        to_the_centimetre = {"m": ["2"], "cm": ["0"]}.get("|".join(output), [])
+        arguments = [str(12 * int(arguments[0]) + int(arguments[2])), _FEET_AND_INCHES, *output, *to_the_centimetre]
     values, joiner, rest = arguments[:1], "", [argument for argument in arguments[1:] if argument]
     if len(rest) > 2 and rest[0] in ranges:
         values, joiner, rest = [*values, rest[1]], ranges[rest[0]], rest[2:]
@@ -101,6 +108,9 @@ def render_convert(arguments: list[str], options: dict[str, str], chinese: bool)
     ):
         return HOLE
 
+    if _FEET_AND_INCHES in (source, *targets) and (joiner or options.get("adj") or values[0][0] in "-−"):
+        return HOLE
+
     given = [Decimal(value.replace(",", "").replace("−", "-")) for value in values]
     figures = int(options.get("sigfig") or 0)
     sides = [(source, given)]
@@ -108,7 +118,9 @@ def render_convert(arguments: list[str], options: dict[str, str], chinese: bool)
     if "flip" in (options.get("order"), options.get("disp")):
         sides[:2] = sides[1::-1]
     first, *others = (
-        _phrase(_UNITS[code], numbers, joiner, options, index == 0, chinese)
+        _feet_and_inches(numbers[0], options, index == 0, chinese)
+        if code == _FEET_AND_INCHES
+        else _phrase(_UNITS[code], numbers, joiner, options, index == 0, chinese)
         for index, (code, numbers) in enumerate(sides)
     )
     if options.get("disp") == "or":
@@ -123,6 +135,8 @@ def _converted(given: list[Decimal], source: str, target: str, precision: int | 
         precision = max(figures - 1 - _magnitude(result) for result in results)
     elif precision is None:
         precision = max(_default_precision(*both, source, target) for both in zip(given, bases, strict=True))
+    if target == _FEET_AND_INCHES:
+        precision = max(precision, 0)
     return [Decimal(int(Decimal(f"{result:.13g}").scaleb(precision).to_integral_value(ROUND_HALF_UP))).scaleb(
         -precision) for result in results]  # fmt: skip
 
@@ -142,6 +156,14 @@ def _default_precision(value: Decimal, base: float, source: str, target: str) ->
     finer = target == "ft" and not decimals
     ratio = (1 if finer else _UNITS[target].scale) / _UNITS[source].scale
     return max(math.floor(stated + math.log10(2 * ratio)), 1 - _magnitude(base / _UNITS[target].scale))
+
+
+def _feet_and_inches(inches: Decimal, options: dict[str, str], first: bool, chinese: bool) -> str:
+    feet, rest = divmod(inches, 12)
+    parts = [("ft", feet), ("in", rest)] if feet else [("in", rest)]
+    return ("" if chinese else " ").join(
+        _phrase(_UNITS[code], [number], "", options, first, chinese) for code, number in parts
+    )
 
 
 def _phrase(

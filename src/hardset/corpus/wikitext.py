@@ -6,10 +6,10 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from hardset.corpus.links import HIDDEN_NAMESPACES, render_links, render_variants
-from hardset.corpus.marks import BLOCK, HOLE, UNKNOWN
+from hardset.corpus.marks import BLOCK, GLUE, HOLE, PRONUNCIATION, UNKNOWN
 from hardset.corpus.patterns import Pattern, encoded, nested
 from hardset.corpus.sections import without_back_sections
-from hardset.corpus.splitting import OPENERS
+from hardset.corpus.stops import OPENERS
 from hardset.corpus.tags import render_html, strip_opaque
 from hardset.corpus.templates import expand_templates
 from hardset.languages import Language
@@ -35,20 +35,35 @@ _BOX_AT_EDGE = Pattern(
 """A template after a line's last sentence, or before a clear start, is no part of a sentence."""
 # Directly after a full stop and before a space, a template can only be a note mark.
 _NOTE_MARK = Pattern(rf"{UNKNOWN}(?<=[a-z\d)][.!?].|[.!?]\".|[.!?]”.){UNKNOWN}*+(?= ++[A-Z]|$)")
+_SOUNDS = rf"(?:'')?\[?{PRONUNCIATION}(?:[ ,;\[\]]*+(?:or )?{PRONUNCIATION})*+\]?(?:'')?"
+_PRONUNCIATION_ASIDE = Pattern(
+    rf"(?:\(|（){_SOUNDS} ?(?:\)|）)|\[(?<= .){PRONUNCIATION}\]|(\(|（){_SOUNDS}(?:;|；) ?"
+    rf"|(?:;|；) ?{_SOUNDS}(?=[;)]|；|）)"
+)
+_AFTER_WORD = r"(?<=[\w\]')\"\x80-\xff] )"
+_PUNCTUATION = r"(?=\)|, |\.(?: (?!\.)|$))"
+_SPACES_BEFORE_PUNCTUATION = [
+    Pattern(rf" {_AFTER_WORD}{start}") for start in (rf"({_PUNCTUATION}[,.])", r"(\))", rf"(''){_PUNCTUATION}")
+]
+"""Editors leave one before a footnote, or inside the italics. PCRE2 finds each pair of characters fastest alone."""
+_COLON_IN_ITALICS = Pattern(r":(?= [A-Z][^'\n:.]{1,60}+(?<! )''(?!'))")
 _EMPHASIS = re.compile(r"'{2,}")
 _LINE_WITH_BOLD = Pattern(r"\n(?:[^'\n]++|'(?!''))*+'.*+")
 _ENTITY = Pattern(r"&#?\w{1,10};")
 
 
 def render_paragraphs(wikitext: str, language: Language, hidden: Collection[str] = HIDDEN_NAMESPACES) -> list[str]:
-    lines = render(encoded(wikitext), language, hidden).decode().split("\n")
+    lines = render(encoded(wikitext), language, hidden).decode().replace(GLUE, "").split("\n")
     return list(filter(None, map(str.strip, lines)))
 
 
 def render(wikitext: bytes, language: Language, hidden: Collection[str]) -> bytes:
     """A paragraph a line."""
     text = expand_templates(strip_opaque(b"\n\n%s\n" % wikitext), language.base)
-    text = render_links(render_variants(text, language.code), hidden)
+    text = _COLON_IN_ITALICS.sub(f":{GLUE}", _without_pronunciations(text))
+    for space in _SPACES_BEFORE_PUNCTUATION:
+        text = space.sub("$1", text)
+    text = render_links(render_variants(text, language.code), hidden, language.spaced)
     text = without_back_sections(_TABLE.sub(f"\n{BLOCK}", _MAGIC_WORD.sub("", text)))
     joiner = " " if language.spaced else ""
     text = _BOX_AT_EDGE.sub("${leading:+$0\n}", text) + b"\n"
@@ -56,6 +71,13 @@ def render(wikitext: bytes, language: Language, hidden: Collection[str]) -> byte
     text = render_html(_LINE_WITH_BOLD.rewrite(_render_bold, text).replace(b"''", b""))
     text = _NOTE_MARK.sub("", text).replace(UNKNOWN.encode(), HOLE.encode()).replace(BLOCK.encode(), HOLE.encode())
     return _ENTITY.rewrite(_character, text)
+
+
+def _without_pronunciations(text: bytes) -> bytes:
+    """A sentence is whole without the pronunciation in its brackets. Elsewhere, one is an unknown template."""
+    last = text.rfind(PRONUNCIATION.encode())
+    end = text.find(b"\n", last) if last >= 0 else 0  # as a rule, only the lead has any
+    return _PRONUNCIATION_ASIDE.sub("${1:-}", text[:end]).replace(PRONUNCIATION.encode(), UNKNOWN.encode()) + text[end:]
 
 
 @lru_cache(maxsize=256)
