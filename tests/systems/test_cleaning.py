@@ -79,6 +79,8 @@ WRAPPINGS = {
         ("de", "Gerne! Hier ist die Übersetzung ins Deutsche:\n\n{}"),
         ("de", "Deutsche Übersetzung: {}"),
         ("de", "Sure!\n\nHere's the German translation.\n\n---\n\n{}"),
+        ("de", "Okay, let's translate this sentence.\n\n{}"),
+        ("zh", "A faithful translation needs the active voice.\n{}"),
         ("de", "### Translation\n{}"),
         ("de", "Here it is in German: {}"),
         ("de", f"English: {HARBOUR}\nGerman: {{}}"),
@@ -96,6 +98,9 @@ WRAPPINGS = {
         ("de", "{}\n\n**Why this works**\n- It is neutral."),
         ("de", "{} (Note: the tone is neutral.)"),
         ("de", "{}\n\nWould you like a more formal version?"),
+        ("de", "{}\nBeachte, dass „Hafen“ hier einen Seehafen meint."),
+        ("zh", "{}\n这里的“重建”也可以说成“修复”。"),
+        ("zh", "{}\nThe sentence uses the passive voice."),
         ("fr", "{}\n\nRemarque : le ton est neutre."),
         ("es", "{}\n\n## Vocabulario\n1. puerto"),
         ("ru", "{}\nСлово «гавань» здесь означает порт."),
@@ -112,8 +117,9 @@ def test_wrappings_in_other_languages(flag, code, raw):
     assert cleaned(raw.format(HARBOURS[code]), HARBOUR, f"en-{code}") == (HARBOURS[code], [flag])
 
 
-def test_whatever_follows_the_fence_is_commentary():
-    raw = "**Translation**\n```\nThe ferry leaves.\n```\nI chose the present tense."
+@pytest.mark.parametrize("opening", ["**Translation**", "I thought it over.\nFinal answer:"])
+def test_a_fence_sets_the_translation_apart(opening):
+    raw = f"{opening}\n```\nThe ferry leaves.\n```\nI chose the present tense."
     assert cleaned(raw) == ("The ferry leaves.", ["preamble_removed", "commentary_removed", "fence_removed"])
 
 

@@ -4,8 +4,7 @@ import re
 from functools import cache
 
 from hardset.langid import in_language
-from hardset.languages import Pair
-from hardset.systems.prompts import english_name
+from hardset.languages import Pair, english_name
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -26,7 +25,8 @@ _GREETING = (
 )
 _PRESENTING = _pattern(
     r"(?:here(?:['’]s| is| are| it is)|below (?:is|are)|the following is|hier (?:ist|kommt|die)|voici|voilà|aquí"
-    r"|aqui está|ecco|вот|ось|oto|zde je|här är|işte|berikut|i(?:['’]ll| will| would|['’]d) translate)\b"
+    r"|aqui está|ecco|вот|ось|oto|zde je|här är|işte|berikut"
+    r"|(?:i(?:['’](?:ll|d|ve)| will| would| have)|let['’]s|let me) translated?)\b"
     r"|以下|下面|这是|這是|다음은"
 )
 _LABEL_WORDS = (
@@ -58,8 +58,8 @@ _SIGN_OFF = _pattern(
 )
 _LESSON_LAYOUT = re.compile(rf"{_RULE.pattern}$|#{{1,6}} |(?:(?:[-*•]|\d{{1,2}}\.) ++)?\*\*[^*]++\*\*|\|.*\|$")
 _ABOUT_WORDS = _pattern(
-    r"\b(?:means?|meaning|refers? to|literally|rendered|idiom|the (?:word|term|phrase)|bedeutet|wörtlich|signifie"
-    r"|significa|означает)\b|指的是|意思|意为|一词|这个词|原文|语境|意味|의미"
+    r"\b(?:means?|meaning|refers? to|literally|rendered|idiom|the (?:word|term|phrase)|bedeutet|meint|wörtlich|signifie"
+    r"|significa|означает)\b|指的是|意思|意为|一词|这个词|原文|语境|也可以?[说用]|意味|의미"
 )
 _CITED = re.compile(r"(?:[\"“„«「『‘*`]|(?<!\w)')\s?([^\"“”„«»「」『』‘’*`'\n]{1,40}+)[\"”“»」』’*`']")
 _SENTENCE_END = re.compile(r"[.!?؟][\"”“’'»)*]*+(?:\s|$)|[。！？।](?![。！？])")
@@ -74,6 +74,9 @@ def lines_of(text: str) -> list[str]:
 
 def without_preamble(text: str, source: str, pair: Pair) -> str:
     """Remove the lines that announce the translation, and then a label on the translation's own line."""
+    before, *fenced = text.split("```")
+    if len(fenced) == 2 and "```" not in source and _introduces(before, fenced[0], pair):
+        return text[len(before) :]
     lines, spare, start = text.splitlines(keepends=True), len(lines_of(text)) - len(lines_of(source)), 0
     for place, line in enumerate(lines[:20]):
         bare = line.strip().strip(_DECORATION)
@@ -104,7 +107,19 @@ def _is_announcement(line: str, rest: str, source: str, pair: Pair) -> bool:
         # A line of its own is a label even where the source speaks of translating, unless the source has the label.
         is_plain = not _COLON.search(source) and bare.endswith((":", "：")) and _ABOUT_TRANSLATING.search(head)
         return bool(is_plain) or not _has_counterpart(head, rest, source, pair)
-    return bare.endswith((":", "：")) and _brings_up_translating(head, source)
+    return _brings_up_translating(head, source) and (bare.endswith((":", "：")) or _is_foreign(head, rest, pair))
+
+
+def _introduces(before: str, fenced: str, pair: Pair) -> bool:
+    """Whether the fence holds the translation. It could also hold an example that follows one."""
+    last_line = "".join(lines_of(before)[-1:]).strip(_DECORATION)
+    is_label = _is_label(last_line.rstrip(":：."), pair) or last_line.rstrip(":").lower().endswith("answer")
+    return is_label or _is_foreign(before, fenced, pair)
+
+
+def _is_foreign(aside: str, translation: str, pair: Pair) -> bool:
+    """Whether some words are in another language, beside a text that is in the target language."""
+    return len(aside.split()) > 3 and not in_language(pair.target, aside) and in_language(pair.target, translation)
 
 
 def _is_label(head: str, pair: Pair) -> bool:
@@ -147,7 +162,7 @@ def without_commentary(text: str, source: str, pair: Pair) -> str:
     lines = text.splitlines(keepends=True)
     for place, line in enumerate(lines[: len(source.splitlines()) + 40]):
         kept = "".join(lines[:place])
-        if line.strip() and _may_be_whole(kept, source) and _is_remark(line.strip(), kept, source):
+        if line.strip() and _may_be_whole(kept, source) and _is_remark(line.strip(), kept, source, pair):
             text = kept.rstrip() if in_language(pair.target, kept) or not in_language(pair.target, text) else text
             break
     note = None if re.search(r"[:：(（\[]", source) else _BRACKETED_NOTE.search(text)
@@ -163,11 +178,15 @@ def _may_be_whole(kept: str, source: str) -> bool:
     )
 
 
-def _is_remark(line: str, kept: str, source: str) -> bool:
+def _has_every_sentence(text: str, source: str) -> bool:
+    return len(_SENTENCE_END.findall(text)) >= max(1, len(_SENTENCE_END.findall(source)))
+
+
+def _is_remark(line: str, kept: str, source: str, pair: Pair) -> bool:
     if kept.startswith("```") and "```" not in source + line:
         return True
     # With a sentence for each of the source's, the translation needs nothing more, and less evidence will do.
-    is_complete = len(_SENTENCE_END.findall(kept)) >= max(1, len(_SENTENCE_END.findall(source)))
+    is_complete = _has_every_sentence(kept, source)
     is_apart = not kept.splitlines()[-1].strip()
     if _LABELLED_NOTE.match(line):
         in_source = _COLON.search(source) and not _COLON.search(kept)
@@ -185,12 +204,15 @@ def _is_remark(line: str, kept: str, source: str) -> bool:
         word in source and word not in kept and word == word.lower() and not word.isdigit() for word in cited
     )
     explains = _ABOUT_WORDS.search(line) and not _ABOUT_WORDS.search(source) and (cited or _OPENS_AS_NOTE.match(line))
-    return bool(cites_source or explains or (is_apart and _SIGN_OFF.match(line)))
+    is_foreign = line not in source and _is_foreign(line, kept, pair)
+    return bool(cites_source or explains or (is_apart and _SIGN_OFF.match(line)) or is_foreign)
 
 
 def may_hold_chatter(text: str, source: str) -> bool:
-    """Tell whether a cleaned answer still has a paragraph, or a word on translating, that its source lacks."""
-    if len(lines_of(text)) > len(lines_of(source)):
-        return len(text.splitlines()) > len(lines_of(text)) or _brings_up_translating(text, source)
+    """Tell whether a cleaned answer still has a line, or a word on translating, that its source lacks."""
+    lines = lines_of(text)
+    if len(lines) > len(lines_of(source)):
+        has_spare_line = _has_every_sentence("\n".join(lines[:-1]), source)
+        return has_spare_line or "```" in text or _brings_up_translating(text, source)
     head = None if _COLON.search(source) else _HEAD.match(text)
     return head is not None and _brings_up_translating(head[1], source)

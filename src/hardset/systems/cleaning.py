@@ -17,7 +17,8 @@ _REASONING_START = re.compile(
     r"|<\|channel\|>analysis)"
 )
 _CONTROL_TOKEN = re.compile(
-    r"<[|｜][\w▁:/.-]{1,40}[|｜]?>|<\w{1,20}\|>|\[\|\w{1,20}\|\]|</?s>|\[/?INST\]|\[(?:EOS|BOS|PAD|SEP|CLS)\]"
+    r"<[|｜][\w▁:/.-]{1,40}[|｜]?>|<\w{1,20}\|>|\[\|\w{1,20}\|\]|</?s>"
+    r"|\[(?:/?INST|EOS|BOS|PAD|SEP|CLS|end of text)\]"
     r"|</?(?:\w+:)?(?:eos|bos|eot|eod|eoa|pad|sep|(?:start|end|begin)_?of_?[a-z]+|im_(?:start|end)|extra_id_\d+)>",
     re.IGNORECASE,
 )
