@@ -54,7 +54,8 @@ def document_numbers(pair: str) -> np.ndarray:
     data = wmt23(pair)
     if (labels := data.folder / "docs.tsv").exists():
         return np.unique(list(iter_lines(labels)), return_inverse=True)[1]
-    return np.resize(document_numbers("zh-en"), len(data.sources))
+    ends = np.diff(document_numbers("zh-en")) != 0
+    return np.cumsum([0, *np.resize(ends, len(data.sources) - 1)])
 
 
 def some_sources(count: int, replace: bool = False) -> Draw:
@@ -174,14 +175,14 @@ def power(name: str, draw: Draw, trials: int, planned: float = 0, seed: int = 8)
 
 def without_labels(trials: int) -> None:
     measures: dict[str, Callable[[str, str], float]] = {
-        "by document, tested line by line": partial(unlabelled_false_positives, trials=trials // 4, by_line=True),
+        "by document, tested line by line": partial(unlabelled_false_positives, trials=trials // 10, by_line=True),
         "by document": partial(unlabelled_false_positives, trials=trials),
-        "by document, 500 lines": partial(unlabelled_false_positives, trials=trials, lines=500),
-        "by document, 100 lines": partial(unlabelled_false_positives, trials=trials, lines=100),
+        "by document, 500 lines": partial(unlabelled_false_positives, trials=trials // 4, lines=500),
+        "by document, 100 lines": partial(unlabelled_false_positives, trials=trials // 4, lines=100),
         "shuffled": partial(unlabelled_false_positives, trials=trials, shuffled=True),
-        "shuffled, pairs kept": partial(pairs_kept, trials=10),
-        "shuffled, pairs kept, 2 systems": partial(pairs_kept, trials=20, systems=2),
-        "shuffled, pairs kept, 200 lines": partial(pairs_kept, trials=20, lines=200),
+        "shuffled, pairs kept": partial(pairs_kept, trials=5),
+        "shuffled, pairs kept, 2 systems": partial(pairs_kept, trials=10, systems=2),
+        "shuffled, pairs kept, 200 lines": partial(pairs_kept, trials=10, lines=200),
     }
     for label, measure in measures.items():
         print(f"{label}:", ", ".join(f"{' '.join(case)} {measure(*case):.1%}" for case in CASES), flush=True)
@@ -214,7 +215,7 @@ def main(trials: int = 2000) -> None:
     pairs = math.comb(statistics("comet")[0].shape[1], 2)
     print(f"power: {significant_pairs(30):.1f} of {pairs} pairs significant after Holm (500 segments, COMET, 30 draws)")
     without_labels(trials)
-    detectable(trials // 2)
+    detectable(trials // 4)
 
 
 if __name__ == "__main__":

@@ -156,7 +156,7 @@ def test_names_and_sentences_stay_text(visit, odd):
     page = visit(odd / "report.html")
     assert {row[0] for row in shown(page, "leaderboard")[1:]} == set(ODD_NAMES)
     labels = page.locator("[data-key=leaderboard]:visible .ytick").all_text_contents()
-    assert {label[:20] for label in labels} == {name[:20] for name in ODD_NAMES}
+    assert {label.removesuffix(" (1–4)")[:20] for label in labels} == {name[:20] for name in ODD_NAMES}
     page.select_option("#sort", "order")
     assert page.locator("summary .source").all_text_contents() == ODD_SENTENCES
     assert page.locator("summary .source").nth(1).evaluate("one => getComputedStyle(one).direction") == "rtl"

@@ -46,7 +46,7 @@ def test_every_report_shows_ranges_and_only_the_unbeaten_are_bold(chain, capsys)
     print_evaluation(results)
     printed = capsys.readouterr().out
     assert dict(re.findall(r"^(\w) .* #(\S+)$", printed, re.MULTILINE)) == RANGES
-    assert "a 1–2, b 1–3, c 2–4 and d 3–4" in printed
+    assert "a (1–2), b (1–3), c (2–4) and d (3–4)" in printed
 
 
 def test_results_stored_without_ranges_and_units_get_them(chain):

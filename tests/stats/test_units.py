@@ -74,6 +74,13 @@ def test_each_category_has_blocks_of_its_own_and_so_has_its_gap(evaluated):
     assert len(found.gaps) == 3
 
 
+@pytest.mark.parametrize(("categories", "unit"), [(4, "source"), (40, "block")])
+def test_sorting_by_a_few_categories_makes_no_blocks(evaluated, categories, unit):
+    length = 400 // categories
+    found = evaluated(in_documents(categories, length), categories=[f"c{line // length}" for line in range(400)])
+    assert (found.categories[0].category, found.categories[0].unit) == ("all", unit)
+
+
 @pytest.mark.parametrize(("pair", "name"), [("zh-en", "comet"), ("en-zh", "bleu")])
 def test_real_systems_without_labels(data, pair, name):
     assert calibration.unlabelled_false_positives(pair, name, 50, by_line=True) > 0.15

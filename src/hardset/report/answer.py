@@ -74,8 +74,9 @@ def _lead(view: View, board: list[Score]) -> Iterator[str]:
             f"{named(best.system)} leads with {basis}: significantly ahead of {named(others[0].system)} "
             f"(by {margin}){rest}."
         )
-    if others[1:]:
-        yield f"The tests leave these ranks open: {_some([f'{named(row.system)} {rank_range(row)}' for row in board])}."
+    if others[1:] and any(row.rank_low != row.rank_high for row in board):
+        ranges = _some([f"{named(row.system)} ({rank_range(row)})" for row in board])
+        yield f"The tests leave these ranks open: {ranges}."
 
 
 def _other_leaders(view: View, best: Score) -> Iterator[str]:

@@ -72,7 +72,7 @@ def _all_metrics(view: View, category: str) -> Table:
     systems = dict.fromkeys(system for system, _ in found)
     return Table(
         key="metrics", heat=True, category=category, title=f"Every metric on {scope(category)}",
-        caption=f"Rank ranges are in brackets. {RANGES}" if view.systems[1:] else "",
+        caption=f"Ranks are in brackets. {RANGES}" if view.systems[1:] else "",
         headers=["System", *map(spelled, boards)],
         rows=[[Cell(system), *(cell(found.get((system, metric))) for metric in boards)] for system in systems],
     )  # fmt: skip

@@ -1,7 +1,7 @@
 """From statistics to an evaluation's tables of scores, comparisons and gaps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -67,10 +67,12 @@ def judge(all_scored: Sequence[Scored], testbed: Testbed, draws: int, seed: int)
     for scored in all_scored:
         verdict = Verdict(scored, np.stack([samples.expected() for samples in scored.systems.values()], axis=1), {})
         verdicts.append(verdict)
-        segments = scored.metric.segment_score(verdict.expected)
-        for category, members in testbed.members_among(scored.sources).items():
-            unit, clusters = testbed.grouped_by or "source", testbed.clusters[scored.sources[members]]
-            if unit == "source" and needs_blocks(segments[members]):
+        segments, groups = scored.metric.segment_score(verdict.expected), testbed.members_among(scored.sources)
+        narrowest = _narrowest_categories(groups.values(), len(segments))
+        for category, members in groups.items():
+            unit: str = testbed.grouped_by or "source"
+            clusters = testbed.clusters[scored.sources[members]]
+            if unit == "source" and needs_blocks(segments[members], narrowest[members]):
                 unit, clusters = "block", clusters[block_starts(len(members))]
             asked.append((verdict, category, members, unit, clusters))
             questions.append(question(verdict.expected[members], clusters, scored.metric.score))
@@ -79,6 +81,14 @@ def judge(all_scored: Sequence[Scored], testbed: Testbed, draws: int, seed: int)
     ):
         verdict.findings[category] = Finding(members, unit, clusters, posed, answer)
     return verdicts
+
+
+def _narrowest_categories(categories: Iterable[Indices], sources: int) -> Indices:
+    """For each source, a number for the smallest category that holds it."""
+    numbers = np.zeros(sources, np.intp)
+    for number, members in enumerate(sorted(categories, key=len, reverse=True)):
+        numbers[members] = number
+    return numbers
 
 
 def tabulate(verdict: Verdict, testbed: Testbed, seed: int, evaluation: Evaluation) -> None:
@@ -112,7 +122,9 @@ def _tabulate_category(verdict: Verdict, category: str, finding: Finding, evalua
     metric, systems, answer = verdict.scored.metric, verdict.scored.systems, finding.answer
     adjusted, merit, items = holm(answer.p), verdict.merit(answer.scores), len(finding.members)
     places = np.column_stack([ranks(merit), rank_clusters(merit, adjusted)]).tolist()
-    figures = np.column_stack([answer.scores, *np.clip([answer.low, answer.high], *metric.score_range)]).tolist()
+    least, most = metric.score_range  # rounding can put a score a hair outside, and its interval must still hold it
+    ends = np.clip([answer.low, answer.high], np.minimum(least, answer.scores), np.maximum(most, answer.scores))
+    figures = np.column_stack([answer.scores, *ends]).tolist()
     scores = []
     for (name, samples), (score, low, high), place in zip(systems.items(), figures, places, strict=True):
         rank, cluster = (None, None) if metric.diagnostic else place
@@ -124,15 +136,15 @@ def _tabulate_category(verdict: Verdict, category: str, finding: Finding, evalua
     detectable = detectable_errors(finding.units_of(items)) * answer.error
     tests = np.column_stack([answer.p, adjusted, detectable]).tolist()
     comparisons = [
-        Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, least, answer.test)
-        for (a, b), (p, p_adjusted, least) in zip(combinations(scores, 2), tests, strict=True)
+        Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, smallest, answer.test)
+        for (a, b), (p, p_adjusted, smallest) in zip(combinations(scores, 2), tests, strict=True)
     ]
     evaluation.scores += with_rank_ranges(scores, comparisons, ALPHA)
     evaluation.comparisons += comparisons
     typical = float(np.median(detectable)) if tests else math.nan
     scatter = Estimate(math.nan, math.nan, math.nan)
     if tests:  # no systems spread further than two at the ends of the metric's range
-        scatter = spread(finding.question).within(0, (metric.score_range[1] - metric.score_range[0]) / math.sqrt(2))
+        scatter = spread(finding.question).within(0, (most - least) / math.sqrt(2))
     clusters = len(finding.question.clusters)
     evaluation.categories.append(
         Category(metric.name, category, items, clusters, answer.test, typical, *scatter, finding.unit)
