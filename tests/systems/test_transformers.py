@@ -128,7 +128,8 @@ def test_marian(tmp_path, tags, target, template):
         tiny(tmp_path / "model", tokenizer, transformers.MarianConfig, decoder_start_token_id=1), limit=8
     )
     assert (prompt.template, texts) == (template, with_generate(model, prompt, 8, bad_words_ids=[[1]]))
-    for wrong in ("en-fr", "fr-de"):
+    assert greedy(tmp_path / "model", "en-GB-de-AT", 8)[1].template == template
+    for wrong in ("en-fr", "fr-de", "en-de-Cyrl"):
         with pytest.raises(HardsetError, match=r"--pair|Check both"):
             greedy(tmp_path / "model", wrong)
 
@@ -136,6 +137,10 @@ def test_marian(tmp_path, tags, target, template):
 def test_t5_is_not_asked_for_a_pair_that_it_lacks():
     with pytest.raises(HardsetError, match=r"en-es.*--template"):
         greedy(T5, "en-es")
+
+
+def test_t5_is_asked_for_a_regional_variety_as_for_its_language():
+    assert greedy(T5, "en-US-de-CH", 1)[1].template == "translate English to German: {source}"
 
 
 def test_batches():
