@@ -1,5 +1,6 @@
 """TER (Snover et al., 2006), with sacrebleu's defaults."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,7 +11,7 @@ from hardset.languages import Language
 from hardset.metrics.base import Batch, Indices, Metric, Rows, ratio
 from hardset.metrics.pieces import Cut
 from hardset.metrics.ter_kernel import fewest_edits
-from hardset.metrics.tokenisers import sacrebleu_version, written_in_ideographs
+from hardset.metrics.tokenisers import cut_into_characters, sacrebleu_version, written_in_ideographs
 from hardset.metrics.tokens import Encoder
 
 THREAD_SHARE = 250
@@ -21,14 +22,18 @@ class Ter(Metric):
 
     name = "ter"
     higher_is_better = False
+    score_range = (0, math.inf)
 
     def __init__(self, target: Language) -> None:
         # asian_support does nothing without normalized, and a whole Chinese sentence would be one word.
-        asian = written_in_ideographs(target) or target.base == "ja"
+        asian = written_in_ideographs(target) or target.likely_script == "Jpan"
         self._tokenizer = TercomTokenizer(normalized=asian, asian_support=asian)
-        self._encode = Encoder(lambda text: self._tokenizer(text).split(), Cut.IDEOGRAPHS if asian else Cut.WORDS)
-        switch = "yes" if asian else "no"
-        self.signature = f"case:lc|tok:tercom|norm:{switch}|punct:yes|asian:{switch}|{sacrebleu_version()}"
+        if by_character := cut_into_characters(target):
+            self._encode = Encoder(lambda text: list("".join(self._tokenizer(text).split())), Cut.WORDS)
+        else:
+            self._encode = Encoder(lambda text: self._tokenizer(text).split(), Cut.IDEOGRAPHS if asian else Cut.WORDS)
+        cut, switch = "char" if by_character else "tercom", "yes" if asian else "no"
+        self.signature = f"case:lc|tok:{cut}|norm:{switch}|punct:yes|asian:{switch}|{sacrebleu_version()}"
 
     def statistics(self, batch: Batch) -> Rows:
         # sacrebleu tokenises references twice, and the second pass can split more.

@@ -14,6 +14,7 @@ from hardset.metrics.pieces import Cut
 from hardset.metrics.tokens import Tokenise
 
 _ANALYSERS = {"ja": "ipadic", "ko": "mecab_ko"}
+_UNSPACED_SCRIPTS = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Lana", "Talu", "Tavt", "Java", "Bali", "Yiii"}
 _ALIAS = "_sacrebleu_parts"
 
 
@@ -24,7 +25,12 @@ class Tokeniser(NamedTuple):
 
 
 def written_in_ideographs(language: Language) -> bool:
-    return language.base in {"zh", "yue", "lzh", "wuu"}
+    return language.likely_script in {"Hans", "Hant"}
+
+
+def cut_into_characters(language: Language) -> bool:
+    """Tell whether the script puts no spaces between words, and sacrebleu has no tokeniser of its own for it."""
+    return language.likely_script in _UNSPACED_SCRIPTS
 
 
 def _sacrebleu_part(name: str) -> Any:
@@ -37,9 +43,8 @@ def _sacrebleu_part(name: str) -> Any:
 
 
 def bleu_tokeniser(target: Language) -> Tokeniser:
-    # Thai, Lao, Khmer, Burmese and Tibetan put no spaces between words, and sacrebleu has no analyser for them.
-    name = "zh" if written_in_ideographs(target) else "char" if target.base in {"th", "lo", "km", "my", "bo"} else "13a"
-    if target.base in _ANALYSERS:
+    name = "zh" if written_in_ideographs(target) else "char" if cut_into_characters(target) else "13a"
+    if target.without_region.code in _ANALYSERS:
         require_extra(_ANALYSERS[target.base], target.base, f"Tokenising {target.name}")
         from sacrebleu import BLEU
 
