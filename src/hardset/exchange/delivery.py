@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.files import uncompressed_name
-from hardset.languages import Language, Pair, get_language
+from hardset.languages import Language, Pair, find_language
+from hardset.progress import log
 from hardset.records import Item
 
 NO_TRANSLATION = "NO TRANSLATION AVAILABLE"
@@ -30,12 +30,33 @@ class Request:
     encoding: str = "utf-8"
     sources: Path | None = None
     """The lines that plain text files were translated from."""
+    passed_over: frozenset[Language] = frozenset()
+    """Varieties that match the target, in a file that has a closer one."""
 
     def is_target(self, code: str | None) -> bool:
-        return not code or not self.pair or language_named(code) == self.pair.target
+        return not code or not self.pair or _names(code, self.pair.target, {self.pair.source, *self.passed_over})
 
     def is_source(self, code: str | None) -> bool:
-        return not code or not self.pair or language_named(code) == self.pair.source
+        return not code or not self.pair or _names(code, self.pair.source, {self.pair.target})
+
+    def among(self, codes: Iterable[str | None], path: Path) -> "Request":
+        """Narrow the request to one variety of the target, given every target language that a file declares."""
+        declared = (find_language(code) for code in dict.fromkeys(codes) if code and self.is_target(code))
+        varieties = list(dict.fromkeys(filter(None, declared)))
+        if not self.pair or len(varieties) < 2:
+            return self
+        chosen, *rivals = self.pair.target.closest(varieties)
+        if rivals:
+            choices = " or ".join(f"--pair {Pair(self.pair.source, variety)}" for variety in (chosen, *rivals))
+            raise HardsetError(f"{path}: holds several varieties of '{self.pair.target.code}'. Choose with {choices}.")
+        varieties.remove(chosen)
+        log.info("%s: took %s, and passed over %s.", path, chosen.code, ", ".join(other.code for other in varieties))
+        return replace(self, passed_over=frozenset(varieties))
+
+
+def _names(code: str, wanted: Language, others: set[Language]) -> bool:
+    language = find_language(code)
+    return language is not None and language not in others and language.matches(wanted)
 
 
 @dataclass(slots=True)
@@ -84,11 +105,3 @@ def one_line(text: str) -> str:
 def reference_names(count: int) -> list[str]:
     """As WMT names them."""
     return [f"ref{chr(ord('A') + number) if number < 26 else number + 1}" for number in range(count)]
-
-
-@cache
-def language_named(code: str) -> Language | None:
-    try:
-        return get_language(code.strip())
-    except HardsetError:
-        return None

@@ -38,11 +38,16 @@ def _test_sets(root: Path) -> Iterator[tuple[Path, re.Match[str]]]:
 
 def read_folder(root: Path, within: Path, request: Request) -> list[Delivery]:
     """A delivery for each test set of the pair, with those of its files that are, or lie in, `within`."""
-    deliveries, pairs = [], []
+    test_sets = []
     for sources, match in _test_sets(root):
-        files = {name: path for name, path in _files(root, match["stem"], request) if path.is_relative_to(within)}
-        pairs += [f"{match['source']}-{match['target']}"] * bool(files)
-        if files and request.is_source(match["source"]) and request.is_target(match["target"]):
+        if files := {name: path for name, path in _files(root, match["stem"], request) if path.is_relative_to(within)}:
+            test_sets.append((sources, match, files))
+    request = request.among(
+        (match["target"] for _, match, _ in test_sets if request.is_source(match["source"])), within
+    )
+    deliveries, pairs = [], [f"{match['source']}-{match['target']}" for _, match, _ in test_sets]
+    for sources, match, files in test_sets:
+        if request.is_source(match["source"]) and request.is_target(match["target"]):
             ids = _document_ids(root / DOCUMENTS / f"{match['stem']}.docs", sources, request.encoding)
             deliveries.append(Delivery(sources, read_beside(sources, files, request.encoding, ids), mixed=True))
     if not deliveries:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardset.exchange.blind import blind_id
 from hardset.exchange.delivery import Delivery, Request, Row, only_name, reference_names, translation
-from hardset.files import iter_records
+from hardset.exchange.forms import InputFile
 from hardset.languages import Pair, english_name, find_language
 from hardset.outputs import json_line
 from hardset.records import Item
@@ -29,16 +29,15 @@ def wmt_jsonl(items: Sequence[Item], pair: Pair) -> Iterator[str]:
         yield json_line(record | ({"refs": references} if references else {}))
 
 
-def read_wmt_jsonl(path: Path, request: Request) -> Delivery:
-    rows = []
-    for number, given in iter_records(path, request.encoding):
+def read_wmt_jsonl(file: InputFile, request: Request) -> Delivery:
+    path, rows, languages = file.path, [], []
+    for number, given in file.records():
         record = {key.lower(): value for key, value in given.items()}
         given_id = _first(record, "doc_id", "id")
         name = "" if given_id is None else str(given_id).strip()
         source = _first(record, "source_doc", "src_text", "source")
-        language = str(record.get("tgt_lang") or _target_in(name))
+        languages.append(str(record.get("tgt_lang") or _target_in(name)))
         row = Row(f"line {number}", name, source if isinstance(source, str) else None, {})
-        row.other_language = "" if request.is_target(language) else language
         texts = _references(record, path) if request.references else _hypothesis(record, path)
         if texts is not None and all(text is None or isinstance(text, str) for text in texts.values()):
             row.texts = {column: translation(text) for column, text in texts.items()}
@@ -46,6 +45,9 @@ def read_wmt_jsonl(path: Path, request: Request) -> Delivery:
             field = "reference" if request.references else "hypothesis"
             row.fault = f"line {number}: `{field}` must be there, as a string or null. Mend the line."
         rows.append(row)
+    request = request.among(languages, path)
+    for row, language in zip(rows, languages, strict=True):
+        row.other_language = "" if request.is_target(language) else language
     return Delivery(path, rows)
 
 

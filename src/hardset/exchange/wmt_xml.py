@@ -25,6 +25,7 @@ def wmt_xml(items: Sequence[Item], pair: Pair, name: str, domain: str) -> bytes:
 
 
 def read_wmt_xml(path: Path, root: Element, request: Request) -> Delivery:
+    request = request.among((side.get("lang") for side in root.iter("ref" if request.references else "hyp")), path)
     return Delivery(path, [row for document in root.iter("doc") for row in _rows(document, request)], mixed=True)
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.files import uncompressed_name
-from hardset.languages import Language, Pair
+from hardset.languages import Language, Pair, find_language
 
 TITLE_LINES = 6
+_TAG = re.compile(r"[a-z]{2,3}(?:-\w{2,4})*")
 _ROLES = ({"source", "src"}, {"target", "tgt", "trg", "reference", "ref", "translation"})
 _NUMBER = re.compile(r"\s*[0-9]+(?:[.,][0-9]+)?\s*")
 
@@ -40,14 +41,23 @@ def _plain(heading: str) -> str:
     return heading.strip().strip('"').lower()
 
 
-def language_columns(headings: Sequence[str], pair: Pair) -> list[int] | None:
-    """The places of the source and the target, among headings such as `en`, `zh-CN` or `German`."""
+def language_columns(headings: Sequence[str], pair: Pair, file: str) -> list[int] | None:
+    """Return the places of the source and the target, among headings such as `en`, `zh-CN` or `German`."""
+    names = [_plain(heading).replace("_", "-") for heading in headings]
 
     def place(language: Language) -> int | None:
-        names = [_plain(heading).replace("_", "-") for heading in headings]
-        exact = [at for at, name in enumerate(names) if name in (language.code.lower(), language.name.lower())]
-        loose = [at for at, name in enumerate(names) if re.fullmatch(rf"{language.base}(-\w{{2,4}})*", name)]
-        return next(iter(exact + loose), None)
+        if language.code.lower() in names:
+            return names.index(language.code.lower())
+        if language.name.lower() in names:
+            return names.index(language.name.lower())
+        columns = [find_language(name) if _TAG.fullmatch(name) else None for name in names]
+        offered = list(dict.fromkeys(filter(None, columns)))
+        # Another variety's text still tells how ambiguous the source's words are.
+        found = language.closest(offered) or [other for other in offered if other.base == language.base]
+        if len(found) > 1:
+            choices = " or ".join(variety.code for variety in found)
+            raise HardsetError(f"{file}: several columns hold '{language.code}'. Name {choices} in --pair.")
+        return columns.index(found[0]) if found else None
 
     places = [at for language in pair if (at := place(language)) is not None]
     return places if len(set(places)) == 2 else None
@@ -71,7 +81,7 @@ def find_layout(path: Path, head: Sequence[str], pair: Pair) -> Layout | None:
             continue
         for top, row in enumerate(rows, 1):
             if len(row) == columns and sum(bool(cell.strip()) for cell in row) > 1:  # neither a title nor empty
-                if places := language_columns(row, pair):
+                if places := language_columns(row, pair, str(path)):
                     return Layout(separator, columns, top, min(places), max(places), places[0] > places[1])
                 if places := _role_columns(row):
                     return Layout(separator, columns, top, places[0], places[1])

@@ -86,7 +86,7 @@ class Records:
             yield source, target
 
     def _keys(self, names: list[str]) -> list[str]:
-        if not (places := language_columns(names, self.pair)):
+        if not (places := language_columns(names, self.pair, self.name)):
             raise HardsetError(
                 f"{self}: has no texts for {self.pair}, only {', '.join(names)}. Check --pair and the configuration."
             )

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from hardset.errors import HardsetError
-from hardset.languages import Pair
+from hardset.languages import Pair, get_pair
 from hardset.records import WordEntry
 
 FORMAT_VERSION = 1
@@ -87,11 +87,15 @@ def read_lexicon(path: Path, pair: Pair) -> Lexicon:
         about = _about(file.schema_arrow)
         if (version := about["format_version"]) > FORMAT_VERSION:
             raise HardsetError(f"{path}: lexicon format {version} is newer than this hardset reads. Upgrade hardset.")
-        if about["pair"] != str(pair):
+        if not _without_regions(get_pair(about["pair"])).matches(_without_regions(pair)):
             raise HardsetError(f"{path} is a lexicon for {about['pair']}, not {pair}. Check --pair.")
         return from_table(file.read())
     except (OSError, pa.ArrowException, LookupError, TypeError, ValueError):
         raise HardsetError(f"{path}: not a readable lexicon. Make one with `hardset lexicon`.") from None
+
+
+def _without_regions(pair: Pair) -> Pair:
+    return Pair(pair.source.without_region, pair.target.without_region)
 
 
 def lexicon_size(path: Path) -> tuple[int, int]:

@@ -27,9 +27,14 @@ def _outside_suites(path: Path) -> Path:
     return path
 
 
+def _reviewed_pair(pair: str) -> str:
+    """Reviewers judge sources, so en-pt and en-pt-BR share their decisions. The Chinese scripts keep their own."""
+    return "-".join(side.without_region.code if side.base == "zh" else side.base for side in get_pair(pair))
+
+
 def _open(suite: StrPath, decisions: StrPath | None) -> tuple[Suite, Board]:
     """Decisions lie beside the suite, where its other versions and rebuilds find them too."""
-    pair = read_manifest(Path(suite))["pair"]
+    pair = _reviewed_pair(read_manifest(Path(suite))["pair"])
     found = read_suite(Path(suite))
     folder = _outside_suites(Path(decisions or found.path.resolve().parent / "reviews" / pair))
     return found, Board(found.items, found.spares, pair, folder.absolute())
@@ -58,7 +63,7 @@ def review_server(
     about = {
         "suite": f"{found.manifest['name']} {found.manifest['version']}",
         "content_hash": found.manifest["content_hash"],
-        "language": get_pair(board.pair).source.code,
+        "language": get_pair(found.manifest["pair"]).source.code,
         "reviewer": desk.reviewer,
         "folder": str(board.folder),
     }
