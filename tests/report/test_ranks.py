@@ -66,11 +66,12 @@ def test_three_items_give_possible_intervals_and_detect_nothing(write, capsys):
         systems,
         references=write("reference.txt", references),
         pair="de-en",
-        metrics=["bleu", "chrf", "sentence-bleu", "rouge-l", "meteor"],
+        metrics=["bleu", "chrf", "sentence-bleu", "rouge-l", "meteor", "ter"],
     )
-    assert all(0 <= row.low <= row.high <= 100 for row in found.scores)
-    assert {(row.low, row.high) for row in found.scores if row.system == "a"} == {(0, 100)}
-    assert all(row.spread_high <= 100 / 2**0.5 and np.isnan(row.detectable) for row in found.categories)
+    assert all(0 <= row.low <= row.score <= row.high for row in found.scores)
+    assert {(row.low, row.high) for row in found.scores if row.system == "a" and row.metric != "ter"} == {(0, 100)}
+    assert all(row.spread_high <= 100 / 2**0.5 for row in found.categories if row.metric != "ter")
+    assert all(np.isnan(row.detectable) for row in found.categories)
     assert all(row.sources_needed >= 6 for row in found.planning)
     print_evaluation(found)
     assert re.search(r"detectable +none", capsys.readouterr().out)
