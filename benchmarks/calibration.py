@@ -37,7 +37,7 @@ def statistics(name: str, pair: str = "zh-en") -> tuple[np.ndarray, Callable]:
     if name != "comet":
         return metrics.ours(name, get_language(pair[-2:]), data)[1].transpose(1, 0, 2).astype(float), score
     sources = read_sources(data.folder / "source.txt", "utf-8")
-    table = read_scores(data.folder / "scores" / "COMET-refA.tsv.gz", sources, "utf-8")
+    table = read_scores(data.folder / "scores" / "COMET-refA.tsv.gz", sources, "utf-8").samples
     rows = [mean_rows(np.array(table[system])[:, 0]) for system in data.systems]
     return np.stack(rows, axis=1), score
 

@@ -4,6 +4,7 @@ import json
 import random
 
 from hardset import __version__
+from hardset.identity import digest
 from hardset.records import Item
 from hardset.suite.storage import store_suite
 
@@ -78,7 +79,15 @@ def write_run(folder, suite, rates, n, model="invented"):
             lines.append({"id": item.id, "sample": sample, "text": text, "raw": text, "flags": ["truncated"] * cut})
     folder.mkdir(parents=True)
     (folder / "samples.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-    settings = {"sources": "", "pair": "de-en", "model": model, "backend": "simulated", "temperature": 0.5, "seed": 1}
+    sources = digest([item.id for item in suite.items], [item.source for item in suite.items])
+    settings = {
+        "sources": sources,
+        "pair": "de-en",
+        "model": model,
+        "backend": "simulated",
+        "temperature": 0.5,
+        "seed": 1,
+    }
     (folder / "run.json").write_text(json.dumps({"format_version": 1, "n": n, "settings": settings}))
     return folder
 
