@@ -19,7 +19,7 @@ from hardset.exchange.writing import lines_bytes, write_files
 from hardset.languages import Pair
 from hardset.paths import StrPath
 from hardset.records import Item
-from hardset.suite.card import is_mined, licence_text, render_card
+from hardset.suite.card import licence_id, licence_text, render_card
 from hardset.suite.storage import CARD, Suite
 from hardset.workflows.suites import open_suite, systems_of
 
@@ -59,7 +59,7 @@ def export(suite: StrPath, form: str, output: StrPath, *, options: ExportOptions
     items = [item for item in found.items if not (options.pending and item.references)]
     if not items:
         raise HardsetError(f"{suite}: every item has a reference. Leave out --pending to ask for a second one.")
-    name, licence = found.manifest.get("name", found.path.resolve().name), licence_text(found.manifest)
+    name, licence = found.manifest.get("name", found.path.resolve().name), licence_text(found.manifest, found.items)
     about = {"suite": name, "source_language": pair.source.code, "target_language": pair.target.code}
     note = path.with_name(f"{path.name}.README.txt")
     if form == "xlsx":
@@ -111,7 +111,7 @@ def _blinded(suite: Suite, options: ExportOptions) -> list[Item]:
 def _dataset(suite: Suite, pair: Pair, about: dict[str, str], path: Path) -> dict[Path, bytes]:
     single = path.suffix.lower() == ".parquet"
     data, card = (path, path.with_name(f"{path.name}.{CARD}")) if single else (path / DATA, path / CARD)
-    text = front_matter(about["suite"], pair, "cc-by-sa-4.0" if is_mined(suite.manifest) else "other", data.name)
+    text = front_matter(about["suite"], pair, licence_id(suite.manifest, suite.items), data.name)
     if suite.manifest:
         text += render_card(suite.manifest, suite.items, f"`{data.name}` holds the items, with `evidence` as JSON.")
     return {data: parquet_bytes(suite.items, about), card: text.encode()}
