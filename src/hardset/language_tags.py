@@ -84,8 +84,10 @@ def tags_match(first: Tag, second: Tag) -> bool:
         return False
     if len(regions := {_home(first), _home(second)} - {""}) < 2:
         return True
-    spanish = (f"es-{region}" for region in sorted(regions))
-    return _LATIN_AMERICA in regions and langcodes.tag_distance(*spanish) < _DISTANCE_BETWEEN_CONTINENTS
+    if _LATIN_AMERICA not in regions:
+        return False
+    (country,) = regions - {_LATIN_AMERICA}
+    return langcodes.tag_distance(f"es-{_LATIN_AMERICA}", f"es-{country}") < _DISTANCE_BETWEEN_CONTINENTS
 
 
 def remoteness(wanted: Tag, offered: Tag) -> tuple[int, ...]:

@@ -217,7 +217,7 @@ def test_the_layout_of_2024(suite, write, tmp_path):
         assert (absent, outputs(present.path)) == (("Absent", 0, 6, 0, None), TARGETS)
     assert import_outputs(suite, system, tmp_path / "out") == [present]
     write(system, TARGETS)
-    with pytest.raises(HardsetError, match=r"Claude-3\.5\.txt has 6 lines, but .* has 20"):
+    with pytest.raises(HardsetError, match=r"Claude-3\.5\.txt has 6 lines, but .* has 19"):
         import_outputs(suite, tmp_path / "w", tmp_path / "out")
 
 
