@@ -8,7 +8,7 @@ import numpy as np
 import sacrebleu
 
 from benchmarks.setting import Wmt, cpu_timed, wmt23
-from hardset.exchange.testsets import Sources
+from hardset.exchange.sources import Sources
 from hardset.languages import Language, get_pair
 from hardset.metrics.registry import open_metric
 from hardset.workflows.coverage import Translations

@@ -12,14 +12,15 @@ import pytest
 
 import hardset
 from hardset import HardsetError, files, tables
+from hardset.exchange.labels import read_labels
 from hardset.exchange.outputs import read_outputs
 from hardset.exchange.rated import read_rated
 from hardset.exchange.score_tables import read_scores
-from hardset.exchange.testsets import Sources, read_labels, read_sources
+from hardset.exchange.sources import Sources
+from hardset.exchange.testsets import read_references, read_sources
 from hardset.languages import get_language
 from hardset.suite.recipe import load_recipe
 from hardset.workflows.coverage import Translations, misalignment_notes, wrong_language_notes
-from hardset.workflows.testbed import load_testbed
 
 TEXTS = ['"The café is shut, he said.', "One\u2028line\x85and\x0cno more.", 'It is; so they say."', "A tab\there."]
 CELLS = [text.replace("\t", " ") for text in TEXTS]
@@ -29,8 +30,7 @@ SOURCES = Sources("the source", ["1", "2", "3", "4"], TEXTS)
 
 
 def references(path, encoding):
-    (sources := path.with_name("sources.txt")).write_text("a\nb\nc\nd\n", encoding)
-    return load_testbed(sources, "en-de", [path], None, None, encoding).sources.references
+    return read_references(path, SOURCES, encoding)
 
 
 def rated(path, encoding):
@@ -52,7 +52,7 @@ def outputs(path, encoding):
 
 
 def scores(path, encoding):
-    return read_scores(path, SOURCES, encoding)
+    return read_scores(path, SOURCES, encoding).samples
 
 
 def labels(column):
@@ -69,7 +69,7 @@ def table(header, *columns):
 
 LINES = {
     "sources": (sources, TEXTS, TEXTS),
-    "references": (references, TEXTS, [TEXTS]),
+    "references": (references, TEXTS, each(TEXTS)),
     "outputs": (outputs, OUTPUTS, each(OUTPUTS)),
     "categories": (labels("category"), LABELS, each(LABELS)),
     "documents": (labels("document"), [f"news\t{name}" for name in LABELS], [[f"news {name}"] for name in LABELS]),
@@ -77,6 +77,8 @@ LINES = {
 }
 TABLES = {
     "source table": (sources, table("id source", "abcd", CELLS), CELLS),
+    "output table": (outputs, table("id translation", "4321", CELLS[::-1]), each(CELLS)),
+    "reference table": (references, table("segment reference", "3210", CELLS[::-1]), each(CELLS)),
     "scores": (scores, table("system id score", ["é"] * 4, "1234", SCORES), {"é": each(SCORES)}),
     "category table": (labels("category"), table("id category", "4321", LABELS[::-1]), each(LABELS)),
     "document table": (labels("document"), table("segment document", "0123", LABELS), each(LABELS)),
@@ -200,7 +202,7 @@ def test_shifted_and_foreign_outputs_are_called_out():
 @pytest.mark.parametrize("reader", [name for name in LINES | TABLES if name != "recipe"])
 def test_a_file_past_a_limit_is_refused(write, monkeypatch, reader, limit, value):
     read, name, text, _ = clean(reader)
-    monkeypatch.setattr(files, limit, value * 2 if reader == "references" else value)
+    monkeypatch.setattr(files, limit, value)
     with pytest.raises(HardsetError, match=f"{name}.*(longer|more) than .* Split it"):
         read(write(name, text * 2), "utf-8")
 

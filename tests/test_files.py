@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hardset import HardsetError
-from hardset.files import iter_lines, read_aligned
+from hardset.files import all_lines, iter_lines
 from hardset.outputs import draft_of, is_taken, new_folder, write_lines
 from hardset.tables import read_table, tsv
 
@@ -29,7 +29,7 @@ CLEAN = "".join(line + "\n" for line in LINES).encode()
     ],
 )
 def test_saved_forms_give_the_same_lines(write, name, content):
-    assert read_aligned(write(name, content), 4, "the source") == LINES
+    assert all_lines(write(name, content))[:4] == LINES
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
@@ -51,11 +51,6 @@ def test_damaged_archives_are_refused(write, compress, damage):
     data = compress("".join(f"line {number}\n" for number in range(5000)).encode())
     with pytest.raises(HardsetError, match="archive"):
         list(iter_lines(write("archive", damage(data))))
-
-
-def test_unequal_files_give_both_counts(write):
-    with pytest.raises(HardsetError, match="has 2 lines, but the source has 3"):
-        read_aligned(write("a.txt", ["a", "b"]), 3, "the source")
 
 
 def test_a_file_is_replaced_only_on_request(tmp_path):

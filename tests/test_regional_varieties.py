@@ -4,11 +4,13 @@ import pytest
 
 import hardset
 from hardset import HardsetError
-from hardset.languages import get_pair
+from hardset.langid import in_language
+from hardset.languages import get_language, get_pair
 from hardset.lexicon.layout import language_columns
 from hardset.lexicon.table import read_lexicon, shipped_table
 from hardset.systems.prompts import TEMPLATES, Prompt, default_shots
 from hardset.workflows.review import record_review, review_status
+from hardset.workflows.suites import open_suite
 from tests.exchange.parties import suite_of
 
 
@@ -18,6 +20,27 @@ def test_prompts_name_the_variety_and_shots_serve_it():
     assert default_shots(pair) == default_shots(get_pair("en-de"))
     with pytest.raises(HardsetError, match=r"Russian \(Latin script\). Pass --shots"):
         default_shots(get_pair("en-ru-Latn"))
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "wrong"),
+    [
+        ("hi-Latn", "Main ghar me hoon, to tum is raste se aao.", "मैं घर में हूँ।"),
+        ("sr-Latn", "Brod je u luci, a mi smo na obali.", "Брод је у луци."),
+        ("sr-Cyrl", "Брод је у луци.", "Brod je u luci."),
+        ("de-CH", "Das Boot ist nicht in dem Hafen.", "They would have been there with their boat."),
+    ],
+)
+def test_text_is_checked_against_the_whole_tag(code, right, wrong):
+    assert in_language(get_language(code), right) and not in_language(get_language(code), wrong)
+
+
+def test_a_suite_keeps_and_takes_references_under_a_matching_pair(tmp_path, write):
+    suite = suite_of(tmp_path / "suite", [("word", "The bridge is old.")], "en-pt")
+    options = hardset.ImportOptions(pair="en-pt-BR")
+    second = hardset.import_references(suite, write("ref.txt", ["A ponte é velha."]), options=options).suite.path
+    assert open_suite(second, "en-US-pt-BR")[0].items[0].references == ("A ponte é velha.",)
+    assert not open_suite(second, "en-es")[0].items[0].references
 
 
 def test_a_lexicon_serves_the_varieties_of_its_pair():

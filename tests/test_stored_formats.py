@@ -42,7 +42,10 @@ def test_a_suite_with_references_opens():
 
 def test_a_run_opens():
     outputs = run_on(FROZEN / "suite-first")
-    assert (outputs.pair, outputs.samples[2]) == ("en-de", ["Das ist Nummer 22200000.", "Das ist Nummer 22200001."])
+    assert (outputs.run["pair"], outputs.samples[2]) == (
+        "en-de",
+        ["Das ist Nummer 22200000.", "Das ist Nummer 22200001."],
+    )
 
 
 def test_an_estimator_opens():
@@ -74,5 +77,5 @@ def test_a_run_serves_a_grandchild_unless_an_id_changed_its_meaning(tmp_path):
     kept, _ = derive_suite(parent, parent.items[2:], [], {}, tmp_path / "kept")
     assert run_on(kept.path).samples == run_on(FROZEN / "suite-first").samples[2:]
     edited, _ = derive_suite(parent, [replace(parent.items[0], source="Another.")], [], {}, tmp_path / "edited")
-    with pytest.raises(HardsetError, match="has no item with the id"):
+    with pytest.raises(HardsetError, match="a run on other sources"):
         run_on(edited.path)

@@ -53,9 +53,14 @@ def iter_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def all_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    return held_in_memory(iter_lines(path, encoding), path)
+
+
+def held_in_memory(stream: Iterable[str], path: Path) -> list[str]:
+    """The lines of `path` as a list, unless they pass the limits."""
     lines: list[str] = []
     characters = 0
-    for line in iter_lines(path, encoding):
+    for line in stream:
         lines.append(line)
         characters += len(line)
         if len(lines) > MAX_LINES or characters > MAX_CHARACTERS:
@@ -108,22 +113,6 @@ def parse_records(path: Path | str, lines: Iterable[str], first: int = 1) -> Ite
 
 def iter_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
     return parse_records(path, iter_lines(path, encoding))
-
-
-def read_aligned(path: Path, expected: int, of_what: str, encoding: str = "utf-8") -> list[str]:
-    """Exactly `expected` lines. Blank lines past them are ignored; those before are content."""
-    return aligned(path, all_lines(path, encoding), expected, of_what)
-
-
-def aligned(path: Path, lines: list[str], expected: int, of_what: str) -> list[str]:
-    while len(lines) > expected and not lines[-1].strip():
-        lines.pop()
-    if len(lines) != expected:
-        raise HardsetError(
-            f"{path} has {len(lines)} lines, but {of_what} has {expected}. "
-            "Give one line for each source, in the same order."
-        )
-    return lines
 
 
 def uncompressed_name(path: Path) -> Path:

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from hardset.identity import fingerprint
 from hardset.langid import in_language
-from hardset.languages import Pair
+from hardset.languages import Language, Pair
+from hardset.scripts import simplified, traditional
 from hardset.words import length
 
 REPEATS = 4
+SHORT_CHARACTERS = 10
 _UNIT = re.compile(r"[぀-鿿]|[^\W぀-鿿]+|[^\w\s]")
 _STUTTER = re.compile(r"(\D{1,12}?)\1{9}")
 
@@ -23,11 +26,32 @@ def content_flags(source: str, text: str, pair: Pair) -> list[str]:
             flags.append("source_copy")
         elif not in_language(pair.target, text):
             flags.append("wrong_language")
+    if in_other_chinese_script(source, text, pair.target):
+        flags.append("wrong_script")
     if _most_repeats(text) >= max(REPEATS, 2 * _most_repeats(source)) or (
         _STUTTER.search(text) and not _STUTTER.search(source)
     ):
         flags.append("repeated")
     return flags
+
+
+def in_other_chinese_script(source: str, text: str, target: Language) -> bool:
+    """Whether a translation into Chinese is Traditional where Simplified was asked for, or the other way round."""
+    if target.base != "zh":
+        return False
+    is_simplified = target.likely_script == "Hans"
+    encoding = "gb2312" if is_simplified else "cp950"
+    if len(text.encode(encoding, "ignore").decode(encoding)) == len(text):  # most are, and this test is quick
+        return False
+    foreign = {character for character in {*text} - {*source} if _is_foreign(character, encoding)}
+    # One such character may be a name's.
+    return len(foreign) >= (1 if len(text) <= SHORT_CHARACTERS else 2)
+
+
+@cache
+def _is_foreign(character: str, encoding: str) -> bool:
+    convert = simplified if encoding == "gb2312" else traditional
+    return not character.encode(encoding, "ignore") and convert(character) != character
 
 
 def _most_repeats(text: str) -> int:

@@ -53,6 +53,11 @@ def describe_files(paths: Iterable[Path]) -> list[dict[str, str]]:
     return [{"name": readable(path.name), "sha256": file_digest(path)} for path in paths]
 
 
+def item_id(source: str) -> str:
+    """The id of a mined sentence. Its first letter keeps spreadsheets from reading it as a number."""
+    return "h" + digest(source)[:15]
+
+
 def _hash64(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 

@@ -73,6 +73,10 @@ def _in_script(script: str, text: str, share: float) -> bool:
     return own >= share * (own + other)
 
 
+def _has_function_words(language: Language) -> bool:
+    return language.in_table and language.script in NEIGHBOURS
+
+
 @cache
 def _function_words(language: Language) -> tuple[frozenset[str], frozenset[str]]:
     """Function words that point to this language, and those that point to a neighbour."""
@@ -84,13 +88,13 @@ def _function_words(language: Language) -> tuple[frozenset[str], frozenset[str]]
 
 def foreign_words(language: Language) -> frozenset[str]:
     """A text in the right script is in another language only if it holds one of these."""
-    return _function_words(language)[1] if language.script in NEIGHBOURS else frozenset()
+    return _function_words(language)[1] if _has_function_words(language) else frozenset()
 
 
 def in_language(language: Language, text: str) -> bool:
     if not in_script(language, text):
         return False
-    if language.script not in NEIGHBOURS:
+    if not _has_function_words(language):
         return True
     own, foreign = _function_words(language)
     # Case is kept, so that the Los of Los Angeles is no evidence; only the first word is lowered.
@@ -114,7 +118,13 @@ def likeliest_language(texts: Sequence[str]) -> Language | None:
     candidates = [language for language in LANGUAGES.values() if language.script == script]
     if script not in NEIGHBOURS:
         return candidates[0]
-    counts = Counter(_LETTERS.findall(sample.lower()))
-    hits = {one: sum(counts[word] for word in common_words(wordfreq_code(one), 100)) for one in candidates}
-    best = max(hits, key=hits.__getitem__)
-    return best if hits[best] >= COMMON_SHARE * counts.total() else UNKNOWN
+    shares = dict(zip(candidates, common_word_shares(texts, candidates), strict=True))
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] >= COMMON_SHARE else UNKNOWN
+
+
+def common_word_shares(texts: Sequence[str], languages: Sequence[Language]) -> list[float]:
+    """For each language of the table, the share of the texts' words that are among its 100 commonest."""
+    counts = Counter(_LETTERS.findall(sample_of(texts).lower()))
+    hits = (sum(counts[word] for word in common_words(wordfreq_code(language), 100)) for language in languages)
+    return [count / max(1, counts.total()) for count in hits]

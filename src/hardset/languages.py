@@ -99,7 +99,7 @@ _TABLE = [
     Language(
         "en", "English", "Latin", "en_core_web_sm",
         abbreviations="Adm Brig Capt Cmdr Col Dr Fr Ft Gen Gens Gov Hon Lt Maj Messrs Mr Mrs Ms Mt No Nos Op Pres "
-        "Prof Rep Rev Sen Sgt St Ste Vol approx ca cf fl lit pp v viz vol vs",
+        "Cpl Insp Mlle Mme Msgr Supt Prof Rep Rev Sen Sgt St Ste Vol approx ca cf fl lit pp v viz vol vs",
         affixes="-s -es -d -ed -ing -ings -ly -ally -er -ers -est -ness -less -ful -like -ish -able -ably -ment "
         "-ments -ism -ist -ists -ity -ic -al -ian -ation -ations -ion -ions -ive -or -ors -ise -ised -ises "
         "-ising -isation -ize -ized -izes -izing -ization -ship -ward -wards -y "
@@ -110,7 +110,7 @@ _TABLE = [
     Language(
         "de", "German", "Latin", "de_core_news_sm", capitalises_nouns=True, dotted_ordinals=True,
         abbreviations="Abs Bd Co Dr Hl Hrsg Jh Kr Mio Mrd Nr Prof St Std Str bzw ca dt ehem engl ev evtl franz "
-        "frz geb gegr gem gest ggf griech hl inkl ital kath lat sog span vgl",
+        "frz geb gegr gem gest ggf griech hl inkl ital kath lat sog span verh verw vgl",
         affixes="-e -em -en -er -es -n -s -t -te -ten -et -end -ende -enden -ung -ungen -in -innen -ste -sten "
         "-ere -eren -isch -ische -ischen -lich -liche -lichen -keit -heit "
         "un- ge- be- ver- er- ent- zer- ab- an- auf- aus- ein- mit- um- vor- zu-",

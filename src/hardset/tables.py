@@ -4,11 +4,12 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from hardset.delimited import DELIMITERS, one_column, split_rows
 from hardset.errors import HardsetError
 from hardset.files import all_lines
 
@@ -19,90 +20,86 @@ _NO_VALUE = frozenset(["", "none", "null", "nan", "na", "n/a", "#n/a"])
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
+HeaderFinder = Callable[[list[str]], list[str] | None]
+"""Given a row's lower-cased cells, it returns the columns' names if that row is the header."""
+
+
 @dataclass(frozen=True)
 class Table:
+    """Named columns from CSV, TSV, a workbook or JSONL. Only JSONL has cells that are absent or are not text."""
+
     path: Path
     columns: list[str]
     """Lower-cased."""
-    rows: list[tuple[int, dict[str, str]]]
-    """Each with its line number. Empty rows are left out."""
+    rows: list[tuple[int, dict[str, Any]]]
+    """Each with its line number."""
 
-    def number(self, line: int, cell: str) -> float:
+    def first_of(self, *names: str) -> str | None:
+        """The first of `names` that is a column."""
+        return next((name for name in names if name in self.columns), None)
+
+    def place(self, line: int) -> str:
+        """What a message calls the row with this number."""
+        return f"line {line}"
+
+    def text(self, line: int, row: dict[str, Any], column: str | None) -> str:
+        """A cell that must be text. One that is absent is empty."""
+        cell = row.get(column or "")
+        if isinstance(cell, list | dict):
+            raise HardsetError(f"{self.path}, {self.place(line)}: `{column}` must be a string. Mend the line.")
+        return "" if cell is None else str(cell)
+
+    def number(self, line: int, cell: object) -> float:
         """NaN for a cell that says there is no value."""
-        if cell.lower() in _NO_VALUE:
+        if (text := str(cell)).lower() in _NO_VALUE:
             return math.nan
-        plain = cell.replace("−", "-").replace(",", ".")
+        plain = text.replace("−", "-").replace(",", ".")
         if not _NUMBER.fullmatch(plain) or math.isinf(value := float(plain)):
-            raise HardsetError(f"{self.path}, line {line}: '{cell}' is not a number. Write it like 0.82.")
+            raise HardsetError(f"{self.path}, {self.place(line)}: '{text}' is not a number. Write it like 0.82.")
         return value
-
-
-def _cells(line: str, delimiter: str, columns: int = 0) -> list[str]:
-    """Line by line, so that a stray quote cannot swallow the next row."""
-    cells = line.split(delimiter)
-    if '"' in line:
-        with suppress(csv.Error):  # then the quotes are part of the text
-            unquoted = next(csv.reader([line], delimiter=delimiter, strict=True))
-            # So are quotes that would join the cells of a row that is complete without them.
-            cells = cells if len(unquoted) < len(cells) == columns else unquoted
-    return [cell.strip() for cell in cells]
 
 
 def read_table(path: Path, key_column: str, encoding: str = "utf-8") -> Table | None:
     """The table under the first line that names `key_column`, or None if no early line does."""
-    return parse_table(path, all_lines(path, encoding), key_column)
+    return parse_table(path, all_lines(path, encoding), lambda cells: cells if key_column in cells else None)
 
 
-def parse_table(path: Path, lines: list[str], key_column: str) -> Table | None:
+def parse_table(path: Path, lines: list[str], find_header: HeaderFinder, keep_blanks: bool = False) -> Table | None:
+    """The table under the first header among the early lines, or None if they hold none.
+
+    Empty rows are left out, but with `keep_blanks` those of a table with one column stay, as empty values.
+    """
     for start, line in enumerate(lines[:_TITLE_LINES]):
-        for delimiter in "\t;,":
-            columns = [cell.lower() for cell in _cells(line, delimiter)]
-            if key_column in columns:
-                return Table(path, columns, list(_rows(path, lines, start + 1, columns, delimiter)))
+        for delimiter in [delimiter for delimiter in DELIMITERS if delimiter in line] or "\t":
+            if columns := find_header([cell.strip().strip('"').lower() for cell in line.split(delimiter)]):
+                check_header(path, f"line {start + 1}", columns, len(lines) - start)
+                if len(columns) == 1:
+                    rows = one_column(path, lines[start:], start + 1)[1:]
+                else:
+                    rows = split_rows(path, lines[start:], delimiter, start + 1)[1:]
+                records = ((number, _record(path, number, columns, cells)) for number, cells in rows)
+                keep_blanks &= len(columns) == 1
+                return Table(path, columns, [row for row in records if keep_blanks or any(row[1].values())])
     return None
 
 
-def check_header(path: Path, line: int, columns: list[str], rows: int) -> None:
+def check_header(path: Path, place: str, columns: list[str], rows: int) -> None:
+    """Refuse a table that passes the limits, or that has two columns of one name."""
     if len(columns) > MAX_COLUMNS or len(columns) * rows > MAX_CELLS:
         raise HardsetError(
-            f"{path}, line {line}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Remove some columns."
+            f"{path}, {place}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Remove some columns."
         )
     if repeated := next((name for name in columns if name and columns.count(name) > 1), None):
-        raise HardsetError(f"{path}, line {line}: two columns are named '{repeated}'. Keep one.")
+        raise HardsetError(f"{path}, {place}: two columns hold the {repeated}. Keep one.")
 
 
-def _spanning_row(lines: list[str], first: int, delimiter: str, columns: int) -> tuple[list[str], int] | None:
-    """The cells and the count of lines of a row in which a quoted cell holds a line break."""
-    reader = csv.reader((lines[at] + "\n" for at in range(first, len(lines))), delimiter=delimiter, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return None
-    if reader.line_num == 1:
-        return None
-    # Most TSV files quote nothing, and one sentence may open a quotation that a later one closes.
-    are_rows = all(line.count("\t") + 1 == columns for line in lines[first : first + reader.line_num] if line)
-    if delimiter == "\t" and (are_rows or len(cells) != columns):
-        return None
-    return [cell.strip() for cell in cells], reader.line_num
-
-
-def _rows(
-    path: Path, lines: list[str], start: int, columns: list[str], delimiter: str
-) -> Iterator[tuple[int, dict[str, str]]]:
-    check_header(path, start, columns, len(lines) - start)
-    at = start
-    while at < len(lines):
-        spanning = _spanning_row(lines, at, delimiter, len(columns)) if '"' in lines[at] else None
-        cells, count = spanning or (_cells(lines[at], delimiter, len(columns)), 1)
-        number, at = at + 1, at + count
-        if any(cells[len(columns) :]):
-            raise HardsetError(
-                f"{path}, line {number}: {len(cells)} cells under {len(columns)} headings. Quote or remove the "
-                "separator inside a cell."
-            )
-        if any(cells):
-            yield number, dict(zip(columns, cells + [""] * len(columns), strict=False))
+def _record(path: Path, line: int, columns: list[str], cells: list[str]) -> dict[str, str]:
+    if any(map(str.strip, cells[len(columns) :])):
+        raise HardsetError(
+            f"{path}, line {line}: {len(cells)} cells under {len(columns)} headings. Quote or remove the "
+            "separator inside a cell."
+        )
+    return dict(zip(columns, map(str.strip, cells + [""] * len(columns)), strict=False))
 
 
 def printable(text: str) -> str:

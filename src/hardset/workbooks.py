@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import Any
 from hardset.errors import HardsetError
 from hardset.files import open_bytes, uncompressed_name
 from hardset.outputs import is_taken, replacing, taken_error
-from hardset.tables import Table, read_table
+from hardset.tables import HeaderFinder, Table, check_header
 
 FORMAT_VERSION = 1
 ABOUT = "about"
@@ -41,6 +41,9 @@ class Column:
 class Sheet(Table):
     about: dict[str, str]
     """What `write_workbook` was told of the workbook; empty if that sheet is gone."""
+
+    def place(self, line: int) -> str:
+        return f"row {line}"
 
 
 def write_workbook(
@@ -113,41 +116,44 @@ def is_named_workbook(path: Path) -> bool:
     return uncompressed_name(path).suffix.lower() in _SUFFIXES
 
 
-def open_table(path: Path, key_column: str, encoding: str) -> Table | None:
-    """From a workbook or from text."""
-    return read_workbook(path, [key_column]) if is_named_workbook(path) else read_table(path, key_column, encoding)
+def read_workbook(path: Path, required: Sequence[str]) -> Sheet:
+    """The rows under the header that names all of `required`. Cells are stripped text."""
+    with open_bytes(path) as stream:
+        content = stream.read(MAX_BYTES)
+    if sheet := parse_workbook(path, content, lambda cells: cells if {*required} <= {*cells} else None, required):
+        return sheet
+    raise HardsetError(f"{path}: no sheet has a header row with {', '.join(required)}. Restore those headings.")
 
 
-def read_workbook(path: Path, required: Sequence[str], aliases: Mapping[str, str] | None = None) -> Sheet:
-    """The rows under the header that names all of `required`, or their `aliases`. Cells are stripped text."""
-    sheets = _sheets(path)
+def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed: Collection[str]) -> Sheet | None:
+    """The table under the one header that is found, if any. The columns `typed` may hold no formula or date."""
+    sheets = _sheets(path, content)
     about = {_text(row[0]): _text(row[1]) for _, row in sheets.pop(ABOUT, [])}
+    if (version := about.get("format_version", "")).isdecimal() and int(version) > FORMAT_VERSION:
+        raise HardsetError(f"{path}: workbook format {version} is newer than this hardset reads. Upgrade hardset.")
     found: dict[str, tuple[int, list[str], _Rows]] = {}
     for name, rows in sheets.items():
         for at, (number, row) in enumerate(rows[:_TITLE_ROWS]):
-            header = [(aliases or {}).get(cell, cell) for cell in (_text(cell).lower() for cell in row)]
-            if set(required) <= set(header):
-                while not header[-1]:
-                    header.pop()
+            cells = [_text(cell).lower() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if header := find_header(cells):
                 found.setdefault(name, (number, header, rows[at + 1 :]))
-    if (version := about.get("format_version", "")).isdecimal() and int(version) > FORMAT_VERSION:
-        raise HardsetError(f"{path}: workbook format {version} is newer than this hardset reads. Upgrade hardset.")
     if not found:
-        raise HardsetError(f"{path}: no sheet has a header row with {', '.join(required)}. Restore those headings.")
+        return None
     if len(found) > 1:
         raise HardsetError(f"{path}: the sheets {' and '.join(found)} each hold such a table. Keep one in a file.")
     ((start, header, rows),) = found.values()
-    if repeated := next((name for name in header if name and header.count(name) > 1), None):
-        raise HardsetError(f"{path}, row {start}: two columns are named '{repeated}'. Keep one.")
-    return Sheet(path, header, list(_records(path, header, required, rows)), about)
+    check_header(path, f"row {start}", header, len(rows))
+    return Sheet(path, header, list(_records(path, header, typed, rows)), about)
 
 
 def _records(
-    path: Path, header: list[str], required: Sequence[str], rows: _Rows
+    path: Path, header: list[str], typed: Collection[str], rows: _Rows
 ) -> Iterator[tuple[int, dict[str, str]]]:
     for number, row in rows:
         for name, cell in zip(header, row, strict=False):
-            if name in required and (cell.data_type in "de" or (cell.data_type == "f" and cell.number_format != "@")):
+            if name in typed and (cell.data_type in "de" or (cell.data_type == "f" and cell.number_format != "@")):
                 raise HardsetError(
                     f"{path}, row {number}: the spreadsheet made the {name} a formula, an error or a date "
                     f"({cell.value}). Format the cell as text, and type it again."
@@ -161,11 +167,10 @@ def _text(cell: Any) -> str:
     return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), text).strip()
 
 
-def _sheets(path: Path) -> dict[str, _Rows]:
+def _sheets(path: Path, content: bytes) -> dict[str, _Rows]:
     import openpyxl
 
-    with open_bytes(path) as stream:
-        data = io.BytesIO(stream.read(MAX_BYTES))
+    data = io.BytesIO(content)
     too_large = HardsetError(
         f"{path}: larger than {MAX_ROWS:,} filled rows, or {MAX_BYTES // 10**6} MB unpacked. Split the workbook."
     )

@@ -155,7 +155,7 @@ def test_flags(suite, write):
         ("near_copy", "row 6"), ("comment", "row 7"),
     ]  # fmt: skip
     assert (references(done.suite.path), done.held_back) == ([targets[:1], [], [], [], *ONE_EACH[4:]], 2)
-    assert import_references(suite, path, options=ImportOptions(keep_flagged=True)).added == 5
+    assert import_references(suite, path, options=ImportOptions(keep_flagged=True)).added == 2
 
 
 @pytest.mark.parametrize(
@@ -261,3 +261,27 @@ def test_a_suite_stored_before_there_were_references_keeps_its_hash(suite):
             "id source category half score evidence length stratum title page_id revision_id url before after converted"
         ).split()
     )
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_two_deliveries_into_one_version_both_stay(suite, named):
+    first, second = workbook(suite, TARGETS[:2]), workbook(suite, ["", "", *TARGETS[2:]], name="b.xlsx")
+    for path, version in ((first, "v2"), (second, "v3"), (first, "v2" if named else "v3")):
+        done = import_references(suite, path, suite.with_name(version) if named else None)
+        assert done.suite.path.name == version
+    assert references(suite.with_name("v3")) == ONE_EACH
+
+
+def test_an_output_elsewhere_starts_from_the_version_that_is_named(suite, tmp_path):
+    import_references(suite, workbook(suite, TARGETS[:2]))
+    other = import_references(suite, workbook(suite, TARGETS[:1], name="b.xlsx"), tmp_path / "elsewhere/other")
+    assert references(other.suite.path) == [ONE_EACH[0], *[[]] * 5]
+
+
+@pytest.mark.parametrize("review_first", [False, True])
+def test_a_review_and_a_delivery_on_one_version_both_stay(suite, review_first):
+    hardset.record_review(suite, {"word-0": "fragment"}, reviewer="a")
+    steps = [lambda: import_references(suite, workbook(suite)), lambda: hardset.finish_review(suite)]
+    for step in steps[:: -1 if review_first else 1]:
+        step()
+    assert references(suite.with_name("v3")) == ONE_EACH[1:]

@@ -32,7 +32,7 @@ def test_adopting_a_table(write, tmp_path):
         (["source,category", "It rained.,"], "line 2: the category is blank"),
         (["source,category", "It rained.,all"], "line 2: the category 'all'"),
         (["id,source", "1,It rained.", "1,It snowed."], "line 3: the id '1' is also in line 2"),
-        (["source,category", "Yes, it rained.,word"], "line 2: not valid CSV"),
+        (["source,category", "Yes, it rained.,word"], "line 2: 3 cells under 2 headings"),
         (["source,category", '"It rained.,word', "It snowed.,word"], "line 2: not valid CSV"),
         (["source", "下雨了。"], "not in English"),
     ],

@@ -220,7 +220,7 @@ def test_without_references_what_can_run_runs(evaluate):
         ({"a.jsonl": sampled([["x"]], segment=3)}, {}, "Segments run from 0 to 2"),
         ({"a.txt": OUTPUTS, "b/a.txt": OUTPUTS}, {}, "both be called 'a'"),
         ({"a.txt": OUTPUTS}, {"metrics": "blue"}, "Unknown metric 'blue'"),
-        ({"a.txt": OUTPUTS}, {"pair": "en-zh"}, "reference.txt: not written in Chinese"),
+        ({"a.txt": OUTPUTS}, {"pair": "en-zh"}, "reference.txt: not written in Simplified Chinese"),
     ],
 )
 def test_mistakes(evaluate, tmp_path, systems, options, message):

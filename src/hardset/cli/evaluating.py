@@ -26,7 +26,7 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.argument("systems", nargs=-1)
 @click.option("-o", "--output", metavar="FOLDER", help="Where the tables and report.html go.  [default: only print]")
 @click.option("--pair", help="Source and target, such as zh-en.  [default: the suite's, or a guess from the text]")
-@click.option("--reference", "references", multiple=True, metavar="FILE", help="A line a source; repeats.")
+@click.option("--reference", "references", multiple=True, metavar="FILE", help="Text, a table or JSONL; repeats.")
 @click.option(
     "--metrics",
     help="Any of bleu, chrf, chrf++, ter, each also as sentence-NAME; meteor, meteor-wordnet, rouge-1, rouge-2, "
@@ -36,6 +36,12 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option("--precision", type=click.Choice(["fp32", "bf16", "fp16"]), default="fp32", help="Of neural metrics.")
 @click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
 @click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
+@click.option("--higher-is-better", multiple=True, metavar="NAME", help="These loaded scores measure quality.")
+@click.option(
+    "--unicode",
+    type=click.Choice(["nfc", "keep"], case_sensitive=False),
+    help="Compose accented letters, or keep them as written.  [default: keep, but stop if a score would differ by 1]",
+)
 @click.option("--by-difficulty", is_flag=True, help="Slice the test set by the four dimensions.")
 @click.option("--categories", metavar="FILE", help="Your own label for each line.")
 @click.option("--documents", metavar="FILE", help="Each line's document; a document's lines are resampled together.")

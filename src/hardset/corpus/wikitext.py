@@ -63,7 +63,7 @@ def render(wikitext: bytes, language: Language, hidden: Collection[str]) -> byte
     text = _COLON_IN_ITALICS.sub(f":{GLUE}", _without_pronunciations(text))
     for space in _SPACES_BEFORE_PUNCTUATION:
         text = space.sub("$1", text)
-    text = render_links(render_variants(text, language.code), hidden, language.spaced)
+    text = render_links(render_variants(text, language.without_region.code), hidden, language.spaced)
     text = without_back_sections(_TABLE.sub(f"\n{BLOCK}", _MAGIC_WORD.sub("", text)))
     joiner = " " if language.spaced else ""
     text = _BOX_AT_EDGE.sub("${leading:+$0\n}", text) + b"\n"

@@ -3,63 +3,54 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hardset.exchange.delivery import Delivery, Request, Row, only_name, source_key, translation
-from hardset.files import all_lines, iter_lines, read_aligned
-
-CANARY = "CANARY GUID"
-"""How the first line of WMT24's files starts. Some systems translated it."""
+from hardset.exchange.delivery import Delivery, Request, Row, only_name, translation
+from hardset.exchange.forms import InputFile
+from hardset.exchange.headings import TRANSLATIONS
+from hardset.exchange.sheets import read_sheet
+from hardset.exchange.sources import Sources
+from hardset.exchange.testsets import read_sources, translations_table
+from hardset.files import all_lines
 
 
 def read_beside(sources: Path, files: Mapping[str, Path], encoding: str, ids: Sequence[str] = ()) -> list[Row]:
-    """A row for each line of `sources`, with that line of each file."""
-    lines = all_lines(sources, encoding)
-    while lines and not lines[-1].strip():
-        lines.pop()
-    has_canary = bool(lines) and lines[0].startswith(CANARY)
-    columns = {name: _aligned(path, len(lines), str(sources), encoding, has_canary) for name, path in files.items()}
+    """A row for each line of `sources` but a canary, with that line of each file."""
+    texts = all_lines(sources, encoding)
+    while texts and not texts[-1].strip():
+        texts.pop()
+    sent = Sources(str(sources), [str(number) for number in range(1, len(texts) + 1)], texts).without_canary()
+    columns = {}
+    for name, path in files.items():
+        lines = all_lines(path, encoding)
+        columns[name] = sent.aligned(path, lines, lines)
     return [
         Row(
-            f"line {at + 1}",
-            ids[at] if ids else "",
-            line,
-            {name: translation(one[at]) for name, one in columns.items()},
+            f"line {number}",
+            ids[int(number) - 1] if ids else "",
+            text,
+            {name: translation(lines[at]) for name, lines in columns.items()},
         )
-        for at, line in enumerate(lines)
+        for at, (number, text) in enumerate(zip(sent.ids, sent.texts, strict=True))
     ]
 
 
-def _aligned(path: Path, expected: int, of_what: str, encoding: str, canary_counted: bool = False) -> list[str]:
-    extra = int(not canary_counted and next(iter_lines(path, encoding), "").startswith(CANARY))
-    return read_aligned(path, expected + extra, of_what + " with a canary" * extra, encoding)[extra:]
-
-
-def read_lines(path: Path, request: Request) -> Delivery:
-    name = only_name(path)
+def read_text(file: InputFile, request: Request) -> Delivery:
+    """Read a table, or lines that follow `request.sources` or else the order of the suite."""
+    items = request.items
     if request.sources:
-        return Delivery(path, read_beside(request.sources, {name: path}, request.encoding), mixed=True)
-    if keyed := _keyed_rows(path, request):
-        return Delivery(path, keyed)
-    lines = _aligned(path, len(request.items), "the suite", request.encoding)
+        sent = read_sources(request.sources, request.encoding, request.pair).without_canary()
+    else:
+        sent = Sources("the suite", [item.id.strip() for item in items], [item.source for item in items])
+    table = translations_table(file, sent, ("target", *TRANSLATIONS), request.pair)
+    if table.first_of("source") or (table.first_of("id") and not request.sources):
+        return read_sheet(table, request)
+    column = table.first_of(*(TRANSLATIONS[::-1] if request.references else TRANSLATIONS))
     rows = [
-        Row(f"line {number}", item.id.strip(), item.source, {name: translation(line)})
-        for number, (item, line) in enumerate(zip(request.items, lines, strict=True), 1)
+        Row(
+            table.place(line),
+            "" if request.sources else sent.ids[place],
+            sent.texts[place],
+            {only_name(file.path): translation(table.text(line, cells, column))},
+        )
+        for place, line, cells in sent.join(table)
     ]
-    return Delivery(path, rows, by_order=True)
-
-
-def _keyed_rows(path: Path, request: Request) -> list[Row]:
-    """If most lines start with an id, a source or both, each followed by a tab."""
-    ids, sources = {item.id for item in request.items}, {source_key(item.source) for item in request.items}
-    lines = [(number, line) for number, line in enumerate(iter_lines(path, request.encoding), 1) if line.strip()]
-    starts = [line.partition("\t")[0] for _, line in lines if "\t" in line]
-    with_ids = 2 * sum(start.strip() in ids for start in starts) > len(lines)
-    if not with_ids and 2 * sum(source_key(start) in sources for start in starts) <= len(lines):
-        return []
-    rows = []
-    for number, line in lines:
-        name, _, rest = line.partition("\t") if with_ids else ("", "", line)
-        source, tab, text = rest.rpartition("\t")
-        if not tab and not with_ids:
-            source, text = text, ""
-        rows.append(Row(f"line {number}", name.strip(), source or None, {only_name(path): translation(text)}))
-    return rows
+    return Delivery(file.path, rows, mixed=bool(request.sources), by_order=not request.sources)

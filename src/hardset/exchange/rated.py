@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardset.errors import HardsetError
+from hardset.exchange.forms import read_input
 from hardset.exchange.score_tables import check_grid, read_scores
-from hardset.exchange.testsets import Sources
-from hardset.workbooks import open_table
+from hardset.exchange.sources import Sources
 
 SCORE_COLUMNS = ("score", "da_z", "z_mean", "da_mean", "mean")
-GROUP_COLUMNS = ("document", "doc", "title", "article")
+GROUP_COLUMNS = ("document", "title", "article")
 
 _Row = tuple[str, str, str, float]
 """Source, group, system and score."""
@@ -38,16 +38,19 @@ class Rated:
 
 def read_rated(path: Path, column: str | None = None, encoding: str = "utf-8") -> Rated:
     """A table with `source` and a score, and perhaps `system` and `document` or `title`."""
-    table = open_table(path, "source", encoding)
+    table = read_input(path, encoding).table(["source"])
     wanted = [column.lower()] if column else SCORE_COLUMNS
-    if not table or not (score := next((name for name in wanted if name in table.columns), None)):
+    if not table or not (score := table.first_of(*wanted)):
         raise HardsetError(
             f"{path}: no table with the columns `source` and `{wanted[0]}`. Name the score's column with --column, "
             "or give a file of sources and --scores."
         )
-    check_grid(table, len({row["source"] for _, row in table.rows}))
-    group = next((name for name in GROUP_COLUMNS if name in table.columns), "source")
-    rows = [(row["source"], row[group], row.get("system", ""), table.number(at, row[score])) for at, row in table.rows]
+    texts = ("source", table.first_of(*GROUP_COLUMNS) or "source", "system")
+    rows: list[_Row] = [
+        (*(table.text(line, row, name) for name in texts), table.number(line, row.get(score)))  # type: ignore[misc]
+        for line, row in table.rows
+    ]
+    check_grid(table, len({row[0] for row in rows}))
     return gathered(path.name, rows)
 
 
@@ -55,7 +58,7 @@ def rated_sources(sources: Sources, table: Path, encoding: str) -> Rated:
     """From a test set and a table of segment scores, as `evaluate --scores` takes."""
     rows = [
         (text, text, system, score)
-        for system, scores in read_scores(table, sources, encoding).items()
+        for system, scores in read_scores(table, sources, encoding).samples.items()
         for text, samples in zip(sources.texts, scores, strict=True)
         for score in samples
     ]

@@ -1,26 +1,20 @@
 """From a path to what it delivers, whatever the format."""
 
-import re
 from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.exchange.cat_files import read_tmx, read_xliff
 from hardset.exchange.delivery import Delivery, Request
+from hardset.exchange.forms import read_input
 from hardset.exchange.joining import Joined, Joiner
-from hardset.exchange.lines import read_lines
-from hardset.exchange.safe_xml import read_xml
-from hardset.exchange.sheets import find_table, read_sheet
-from hardset.exchange.testsets import is_jsonl
+from hardset.exchange.lines import read_text
+from hardset.exchange.safe_xml import parse_xml
 from hardset.exchange.wmt_folders import layout_root, read_archive, read_folder
 from hardset.exchange.wmt_jsonl import read_wmt_jsonl
 from hardset.exchange.wmt_xml import read_wmt_xml
-from hardset.files import open_bytes, uncompressed_name
 from hardset.progress import log
 
 _XML_READERS = {"dataset": read_wmt_xml, "xliff": read_xliff, "tmx": read_tmx}
-_XML_SUFFIXES = {".xml", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".tmx"}
-_XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|dataset|xliff|tmx)\b")
-_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:')
 
 
 def read_joined(paths: list[Path], request: Request, ignore_unknown: bool) -> list[Joined]:
@@ -50,20 +44,12 @@ def _deliveries(path: Path, request: Request) -> list[Delivery]:
         return read_folder(root, path, request)
     if path.is_dir():
         raise HardsetError(f"{path}: a folder without sources/ is not WMT's txt-ts. For its files, write {path}/*.")
-    with open_bytes(path) as stream:
-        head = stream.read(512)
-    suffix = uncompressed_name(path).suffix.lower()
-    if head[257:262] == b"ustar":
+    file = read_input(path, request.encoding)
+    if file.form == "archive":
         return read_archive(path, request)
-    if suffix in _XML_SUFFIXES or _XML_START.match(head):
-        element = read_xml(path)
+    if file.form == "xml":
+        element = parse_xml(path, file.content)
         if not (reader := _XML_READERS.get(element.tag.rpartition("}")[2])):
             raise HardsetError(f"{path}: neither WMT's XML, nor XLIFF, nor TMX. Save it as one of them.")
         return [reader(path, element, request)]
-    if is_jsonl(path) or _JSON_START.match(head):
-        return [read_wmt_jsonl(path, request)]
-    if table := find_table(path, "target", request.pair, request.encoding):
-        return [read_sheet(table, request)]
-    if suffix == ".csv":
-        raise HardsetError(f"{path}: no header row. Head the columns id, source and target.")
-    return [read_lines(path, request)]
+    return [read_wmt_jsonl(file, request) if file.form == "jsonl" else read_text(file, request)]

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
+from hardset.errors import HardsetError
 from hardset.flags import content_flags
 from hardset.identity import fingerprint
-from hardset.langid import in_language, in_script
-from hardset.languages import Language, Pair
+from hardset.langid import COMMON_SHARE, common_word_shares, in_language, in_script
+from hardset.languages import Language, Pair, english_name
 
 NEAR_COPY = 0.9
 """The share of their character n-grams that two texts have in common."""
@@ -81,3 +82,30 @@ def is_written_in(language: Language, texts: Sequence[str]) -> bool:
     sample = [text for text in texts[:: max(1, len(texts) // 100)] if text.strip()]
     fitting = sum(in_language(language, text) if language.spaced else in_script(language, text, 0.2) for text in sample)
     return 2 * fitting >= len(sample)
+
+
+def require_translations(
+    name: str, sources: Sequence[str], references: Sequence[Sequence[str]], pair: Pair | None
+) -> None:
+    """Refuse the file `name` if most of its references are their own sources, or are not in the target language."""
+    rows = [(source, text) for source, texts in zip(sources, references, strict=True) for text in texts]
+    rows = rows[:: max(1, len(rows) // 200)]
+    copies = sum(fingerprint(source) == fingerprint(text) for source, text in rows)
+    # Between two varieties of one language, most sentences are rightly left alone.
+    if 2 * copies > len(rows) and not (pair and pair.source.base == pair.target.base):
+        raise HardsetError(f"{name}: the references are copies of the sources. Name the file with the translations.")
+    texts = [text for _, text in rows]
+    if pair and texts and not _is_target(texts, pair):
+        raise HardsetError(
+            f"{name}: not written in {english_name(pair.target)}, the target of {pair}. Check the file and --pair."
+        )
+
+
+def _is_target(texts: Sequence[str], pair: Pair) -> bool:
+    if not any(map(str.isalpha, "".join(texts))) or not is_written_in(pair.target, texts):
+        return False
+    if not (pair.source.in_table and pair.target.in_table and pair.source.script == pair.target.script):
+        return True
+    # Single sentences can pass for either language, but a whole file cannot.
+    source, target = common_word_shares(texts, pair)
+    return source < max(COMMON_SHARE, 1.5 * target)

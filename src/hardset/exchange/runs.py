@@ -1,5 +1,6 @@
 """A run on disk: its settings, and samples that are appended as they finish."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,8 +12,8 @@ from filelock import Timeout
 
 from hardset.cache import lock_for
 from hardset.errors import HardsetError
-from hardset.exchange.testsets import Sources
-from hardset.files import iter_records
+from hardset.exchange.sources import Sources
+from hardset.files import decode_lines, open_bytes, parse_records
 from hardset.identity import digest, json_bytes
 from hardset.outputs import is_taken, json_document, json_line, new_folder, replacing, write_lines
 
@@ -42,6 +43,15 @@ def read_about(folder: Path) -> dict[str, Any] | None:
     return about
 
 
+def read_samples(folder: Path) -> list[tuple[int, dict[str, Any]]]:
+    """A run's records with their line numbers. The half line that a kill can leave is passed over."""
+    path = folder / SAMPLES
+    with open_bytes(path) as stream:
+        whole, _, last = stream.read().rpartition(b"\n")
+    content = whole + b"\n" + last * last.rstrip().endswith(b"}")
+    return list(parse_records(path, decode_lines(io.BytesIO(content), path)))
+
+
 def check_run_folder(folder: Path) -> None:
     """This refuses a place that holds anything but a run."""
     if folder.is_file() or (read_about(folder) is None and is_taken(folder)):
@@ -52,7 +62,7 @@ class Run:
     def __init__(self, folder: Path, about: dict[str, Any]) -> None:
         self._path, self._about = folder / SAMPLES, about
         self._drop_half_line()
-        self.records = [record for _, record in iter_records(self._path)]
+        self.records = [record for _, record in read_samples(folder)]
 
     @property
     def n(self) -> int:
@@ -94,7 +104,7 @@ class Run:
 
         def order(record: dict[str, Any]) -> tuple[int, int]:
             sample = -1 if record["sample"] == GREEDY else record["sample"]
-            return sources.place("id", record["id"], str(self._path)), sample
+            return sources.place("id", record["id"], str(self._path)) or 0, sample
 
         self.records.sort(key=order)
         write_lines(self._path, map(json_line, self.records), overwrite=True)

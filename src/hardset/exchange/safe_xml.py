@@ -7,21 +7,16 @@ from typing import Any
 from lxml import etree
 
 from hardset.errors import HardsetError
-from hardset.files import open_bytes
 from hardset.tables import printable
 
-MAX_BYTES = 500_000_000
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _ILLEGAL = re.compile(r"[\x00-\x08\x0a-\x1f\ufffe\uffff]")
 
 Element = Any
 
 
-def read_xml(path: Path) -> Element:
-    with open_bytes(path) as stream:
-        data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise HardsetError(f"{path}: larger than {MAX_BYTES // 10**6} MB. Split it by language pair.")
+def parse_xml(path: Path, data: bytes) -> Element:
+    """The root element of the file `path`, whose content is `data`."""
     parser = etree.XMLParser(
         resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )

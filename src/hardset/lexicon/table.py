@@ -83,7 +83,7 @@ def write_lexicon(lexicon: Lexicon, path: Path) -> None:
 
 def read_lexicon(path: Path, pair: Pair) -> Lexicon:
     try:
-        file = pq.ParquetFile(path)
+        file = pq.ParquetFile(pa.BufferReader(path.read_bytes()))
         about = _about(file.schema_arrow)
         if (version := about["format_version"]) > FORMAT_VERSION:
             raise HardsetError(f"{path}: lexicon format {version} is newer than this hardset reads. Upgrade hardset.")
@@ -100,7 +100,7 @@ def _without_regions(pair: Pair) -> Pair:
 
 def lexicon_size(path: Path) -> tuple[int, int]:
     """Words and sentence pairs, from the file's footer alone."""
-    with pq.ParquetFile(path) as file:
+    with path.open("rb") as stream, pq.ParquetFile(stream) as file:
         return file.metadata.num_rows, _about(file.schema_arrow)["pairs"]
 
 

@@ -14,6 +14,8 @@ _FLAGS = {
     "empty": "empty",
     "source_copy": "copies of the source",
     "wrong_language": "in the wrong language",
+    "wrong_script": "in the other Chinese script",
+    "commentary_suspected": "suspected of holding a remark",
     "repeated": "repetitive",
     "truncated": "truncated",
 }

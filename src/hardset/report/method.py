@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hardset.models import public_name
 from hardset.records import CONTROL
 from hardset.report.document import Block, Cell, Table, Text, counted, listed
 from hardset.report.standings import TESTS
@@ -50,7 +51,7 @@ def settings_table(key: str, title: str, facts: dict[str, str]) -> Table:
 
 
 def _run(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{name}: {value}" for name, value in settings.items())
+    return ", ".join(f"{name}: {public_name(value) if name == 'model' else value}" for name, value in settings.items())
 
 
 def _paragraph(view: View) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from hardset.models import public_name
 from hardset.records import Item, category_members
 from hardset.report.document import Block, Cell, Chart, Document, Section, Series, Table, Text, counted
 from hardset.report.method import settings_table
@@ -113,7 +114,7 @@ def _method(manifest: Mapping[str, Any]) -> list[Block]:
         "Corpus": ", ".join(one["name"] for one in manifest.get("inputs", {}).get("corpus", ())),
         **manifest.get("models", {}),
         "Models that chose items": ", ".join(
-            f"{one['name']} ({one['role']})" for one in manifest.get("selection_models", ())
+            f"{public_name(one['name'])} ({one['role']})" for one in manifest.get("selection_models", ())
         ),
         "hardset": manifest.get("hardset"),
     }

@@ -82,7 +82,7 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
     return "\n".join(lines) + "\n"
 
 
-def licence_text(manifest: dict[str, Any], items: Sequence[Item] = ()) -> str:
+def licence_text(manifest: dict[str, Any], items: Sequence[Item]) -> str:
     """This states a suite's terms. It claims Wikipedia's licence only for the `items` that were mined from there."""
     stated, count = _plain(manifest.get("licence") or ""), _from_wikipedia(manifest, items)
     if not count:

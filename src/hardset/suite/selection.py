@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from hardset.identity import digest
+from hardset.identity import item_id
 from hardset.languages import Language
 from hardset.records import CATEGORIES, CONTROL, LENGTH_HALVES, Dimension, Item, Measurement, Parse, Sentence
 from hardset.suite.eligibility import Measured
@@ -197,7 +197,7 @@ class Selector:
             evidence["reranked"] = round(candidate.rating, 3)
         predicted = float(self._measured.predicted[candidate.place])
         return Item(
-            id="h" + digest(sentence.text)[:15],  # the letter keeps spreadsheets from reading a number
+            id=item_id(sentence.text),
             source=sentence.text,
             category=category,
             half=half,

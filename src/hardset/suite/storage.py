@@ -15,6 +15,7 @@ from hardset.errors import HardsetError
 from hardset.files import iter_records
 from hardset.identity import digest
 from hardset.outputs import is_taken, json_document, json_line, new_folder
+from hardset.progress import log
 from hardset.records import Item
 from hardset.suite.card import render_card
 
@@ -84,8 +85,7 @@ def derive_suite(
         "changes": [*parent.manifest.get("changes", []), change | {"parent": lineage}],
         "earlier_sources": _earlier_sources(parent, items),
     }
-    home = parent.path if parent.path.name not in ("", "..") else parent.path.resolve()
-    prefix = "" if _VERSION_FOLDER.fullmatch(home.name) else re.sub(r"-v[1-9][0-9]*$", "", home.name) + "-"
+    home, prefix = _home(parent)
     own = _VERSION_FOLDER.fullmatch(str(parent.manifest["version"]))
     with lock_for(output or home.parent / prefix):
         siblings = {} if output else _versions(home.parent, prefix)
@@ -93,6 +93,32 @@ def derive_suite(
         path = output or home.with_name(prefix + version)
         version = path.name if _VERSION_FOLDER.fullmatch(path.name) else version
         return _store(about, items, spares, path, version, [output] if output else [home, *siblings.values()])
+
+
+def newest_descendant(suite: Suite, output: Path | None) -> Suite:
+    """The version beside `suite` that a change must build on, so that no earlier change is lost.
+
+    That is the newest one made from it, or else the suite itself. An `output` elsewhere starts a line of its own.
+    """
+    home, prefix = _home(suite)
+    versions = _versions(home.parent, prefix)
+    if output:
+        number = _VERSION_FOLDER.fullmatch(output.name.removeprefix(prefix)) if output.name.startswith(prefix) else None
+        before = int(number[1]) if number and output.resolve().parent == home.resolve().parent else 0
+        versions = {number: folder for number, folder in versions.items() if number < before}
+    own = require_manifest(suite)["content_hash"]
+    for _, folder in sorted(versions.items(), reverse=True):
+        changes = read_manifest(folder).get("changes", []) if (folder / MANIFEST).is_file() else []
+        if any(change["parent"]["content_hash"] == own for change in changes):
+            log.info("Building on %s, the newest version of %s.", folder, suite.path)
+            return read_suite(folder)
+    return suite
+
+
+def _home(suite: Suite) -> tuple[Path, str]:
+    """The suite's folder, and what the names of its versions have before `v2`."""
+    home = suite.path if suite.path.name not in ("", "..") else suite.path.resolve()
+    return home, "" if _VERSION_FOLDER.fullmatch(home.name) else re.sub(r"-v[1-9][0-9]*$", "", home.name) + "-"
 
 
 def _earlier_sources(parent: Suite, items: list[Item]) -> list[str]:
@@ -188,12 +214,17 @@ def read_items(path: Path) -> list[Item]:
     for number, record in iter_records(path):
         if "id" not in record or not all(isinstance(record.get(name), str) for name in ("source", "category")):
             raise HardsetError(f"{path}, line {number}: an item needs an id, a source and a category. Add them.")
-        references = record.get("references") or []
-        if not isinstance(references, list) or not all(isinstance(text, str) for text in references):
-            raise HardsetError(f"{path}, line {number}: `references` must be a list of strings. Mend the line.")
-        record |= {name: "" if record[name] is None else str(record[name]) for name in record.keys() & _TEXT_FIELDS}
-        record["references"] = tuple(references)
-        item = Item(**{name: record[name] for name in record.keys() & _ITEM_FIELDS})
+        item = item_of(record, f"{path}, line {number}")
         if items.setdefault(item.id, item) is not item:
             raise HardsetError(f"{path}, line {number}: the id {item.id} is used twice. Give each item its own.")
     return list(items.values())
+
+
+def item_of(record: dict[str, Any], where: str) -> Item:
+    """The item that a line of `items.jsonl` describes. Keys that are no field of an item are passed over."""
+    references = record.get("references") or []
+    if not isinstance(references, list) or not all(isinstance(text, str) for text in references):
+        raise HardsetError(f"{where}: `references` must be a list of strings. Mend the line.")
+    texts = {name: "" if record[name] is None else str(record[name]) for name in record.keys() & _TEXT_FIELDS}
+    values: dict[str, Any] = record | texts | {"references": tuple(references)}
+    return Item(**{name: values[name] for name in values.keys() & _ITEM_FIELDS})

@@ -1,6 +1,5 @@
 """`hardset adopt`: a suite from an existing table of sources and categories."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,16 +7,19 @@ from pathlib import Path
 
 from hardset import __version__
 from hardset.errors import HardsetError
-from hardset.exchange.delivery import one_line, only_name, translation
-from hardset.exchange.reference_checks import is_written_in
-from hardset.exchange.sheets import find_table, place_in, target_columns
-from hardset.exchange.testsets import is_jsonl
-from hardset.identity import describe_files, digest
+from hardset.exchange.delivery import one_line, only_name
+from hardset.exchange.forms import read_input
+from hardset.exchange.headings import reference_columns, references_in
+from hardset.exchange.labels import category_spellings
+from hardset.exchange.reference_checks import is_written_in, require_translations
+from hardset.exchange.sources import CANARY
+from hardset.exchange.testsets import usable_references
+from hardset.identity import describe_files, digest, item_id
 from hardset.languages import Pair, get_pair
-from hardset.paths import StrPath, optional_path
+from hardset.paths import StrPath, optional_path, readable
 from hardset.progress import log
 from hardset.records import ALL, CATEGORIES, LENGTH_HALVES, Item
-from hardset.suite.storage import Suite, check_destination, read_items, store_suite
+from hardset.suite.storage import Suite, check_destination, item_of, store_suite
 from hardset.tables import printable
 from hardset.words import length, length_unit
 
@@ -39,22 +41,21 @@ def adopt(
     if name is not None and (Path(name).name != name or name.startswith(".") or not name):
         raise HardsetError(f"--name {printable(name)}: a name is also a folder's. Use letters, digits and dashes.")
     check_destination(destination)
-    items = read_items(path) if is_jsonl(path) else list(_items(path, languages, encoding))
+    items = list(_items(path, languages, encoding))
     if not items:
         raise HardsetError(f"{path}: no rows under the header. Give one source a row.")
-    references = [text for item in items for text in item.references]
-    for language, texts in zip(languages, ([item.source for item in items], references), strict=True):
-        if not is_written_in(language, texts):
-            what = "sources" if language == languages.source else "references"
-            raise HardsetError(f"{path}: the {what} are not in {language.name}. Check --pair and the headings.")
+    sources = [item.source for item in items]
+    if not is_written_in(languages.source, sources):
+        raise HardsetError(f"{path}: the sources are not in {languages.source.name}. Check --pair and the headings.")
+    require_translations(str(path), sources, [item.references for item in items], languages)
     items = [replace(item, length=length(languages.source, item.source)) for item in items]
     repeats = len(items) - len({item.source for item in items})
-    stem = only_name(path)
+    stem = readable(only_name(path))
     about = {
         "name": name or (stem if stem.endswith(str(languages)) else f"{stem}-{languages}"),
         "pair": str(languages),
         "hardset": __version__,
-        "inputs": {"table": describe_files([path])},
+        "inputs": {"table": describe_files([path] if path.is_file() else [])},
         "licence": licence,
         "length_unit": length_unit(languages.source),
         "categories": {label: {"items": count} for label, count in Counter(item.category for item in items).items()},
@@ -67,32 +68,37 @@ def adopt(
 
 
 def _items(path: Path, pair: Pair, encoding: str) -> Iterator[Item]:
-    table = find_table(path, "source", pair, encoding)
-    if not table:
+    file = read_input(path, encoding)
+    if not (table := file.table(["source"], pair)):
         raise HardsetError(f"{path}: no header row. Head the columns source and category.")
+    label_column, columns = table.first_of("category", "label"), reference_columns(table)
+    rows = [(line, row) for line, row in table.rows if not table.text(line, row, "source").startswith(CANARY)]
+    spellings = category_spellings(table.text(line, row, label_column) for line, row in rows)
     seen: Counter[str] = Counter()
     ids: dict[str, str] = {}
-    for number, row in table.rows:
-        place = place_in(table, number)
-        if blank := next((column for column in ("id", "source", "category") if row.get(column) == ""), None):
-            raise HardsetError(f"{path}, {place}: the {blank} is blank. Fill it in, or remove the row.")
-        source, label = one_line(row["source"]), unicodedata.normalize("NFC", row.get("category", UNLABELLED))
-        label = label.lower() if label.lower() in (ALL, *CATEGORIES, *LENGTH_HALVES) else label
+    for line, row in rows:
+        place = table.place(line)
+        for column in filter(table.columns.__contains__, ("id", "source", label_column or "")):
+            if column and not table.text(line, row, column).strip():
+                raise HardsetError(f"{path}, {place}: the {column} is blank. Fill it in, or remove the row.")
+        # Only JSONL can say that a line break is meant.
+        tidied = str if file.form == "jsonl" else one_line
+        source, label = tidied(table.text(line, row, "source")), spellings[table.text(line, row, label_column)]
+        label = label.lower() if label.lower() in (ALL, *CATEGORIES, *LENGTH_HALVES) else label or UNLABELLED
         if label == ALL:
             raise HardsetError(f"{path}, {place}: the category '{ALL}' means every item. Rename it.")
-        # A first occurrence has the id that `build` would give it.
-        name = row.get("id") or "h" + (digest(source, seen[source]) if seen[source] else digest(source))[:15]
+        name = table.text(line, row, "id") or (
+            "h" + digest(source, seen[source])[:15] if seen[source] else item_id(source)
+        )
         seen[source] += 1
         if (earlier := ids.setdefault(name, place)) != place:
             raise HardsetError(f"{path}, {place}: the id '{printable(name)}' is also in {earlier}. Give each its own.")
-        half = label if label in LENGTH_HALVES else ""
-        texts = (one_line(row[column]) for column in target_columns(table) if translation(row[column]))
-        yield Item(
-            name,
-            source,
-            "length" if half else label,
-            half,
-            title=row.get("title") or row.get("document", ""),
-            url=row.get("url", ""),
-            references=tuple(dict.fromkeys(texts)),
-        )
+        references = map(tidied, usable_references(references_in(table, line, row, columns)))
+        record = (row if file.form == "jsonl" else {"url": row.get("url")}) | {
+            "id": name,
+            "source": source,
+            "title": row.get("title") or row.get("document"),
+            "references": list(dict.fromkeys(references)),
+        }
+        category = {"category": "length", "half": label} if label in LENGTH_HALVES else {"category": label}
+        yield item_of(record | category, f"{path}, {place}")

@@ -8,13 +8,14 @@ import numpy as np
 
 from hardset.errors import HardsetError
 from hardset.exchange.score_tables import UNNAMED, SegmentScores, read_scores
-from hardset.identity import file_digest
+from hardset.identity import digest, file_digest
 from hardset.languages import Language
 from hardset.metrics import registry
 from hardset.metrics.base import ExternalMetric, Metric
 from hardset.progress import log
 from hardset.workflows.coverage import Mask, settle_scores
 from hardset.workflows.evaluate_options import EvaluateOptions
+from hardset.workflows.score_signs import is_higher_better
 from hardset.workflows.scoring import Scored, from_segment_scores
 from hardset.workflows.testbed import Testbed
 
@@ -75,22 +76,32 @@ def load_scores(
     loaded = []
     for name, path in files.items():
         table = read_scores(path, testbed.sources, options.encoding)
-        systems = systems or [system or name for system in table]
-        scores = _of_systems(table, systems, path)
-        higher = name not in options.lower_is_better
+        systems = systems or [system or name for system in table.samples]
+        labels = _labels(table.samples, systems, path)
+        scores = {system: table.samples[label] for system, label in labels.items()}
+        values = np.array([value for rows in scores.values() for row in rows for value in row])
+        higher = is_higher_better(name, path, values[~np.isnan(values)], options)
         sources = np.flatnonzero(covered & settle_scores(name, scores, higher, testbed.sources, options.missing, notes))
-        metric = ExternalMetric(name, f"loaded:{file_digest(path)[:12]}", higher, name.lower().startswith(SIMILARITIES))
+        content = file_digest(path) if path.is_file() else digest(scores)
+        metric = ExternalMetric(name, f"loaded:{content[:12]}", higher, name.lower().startswith(SIMILARITIES))
         kept = {system: [rows[place] for place in sources.tolist()] for system, rows in scores.items()}
-        loaded.append(from_segment_scores(metric, sources, kept))
+        greedy = {
+            system: np.array(table.greedy[label])[sources] for system, label in labels.items() if label in table.greedy
+        }
+        for system in [system for system, column in greedy.items() if np.isnan(column).any()]:
+            notes.append(f"{system} has a greedy {name} score for only some items, so it is not ranked by them.")
+            del greedy[system]
+        loaded.append(from_segment_scores(metric, sources, kept, greedy))
     return loaded
 
 
-def _of_systems(table: SegmentScores, systems: list[str], path: Path) -> SegmentScores:
+def _labels(table: SegmentScores, systems: list[str], path: Path) -> dict[str, str]:
+    """What the table calls each system."""
     if UNNAMED in table and len(systems) == 1:
-        return {systems[0]: table[UNNAMED]}
+        return {systems[0]: UNNAMED}
     if absent := [system for system in systems if system not in table]:
         raise HardsetError(
             f"{path}: no scores for the system '{absent[0]}'; its `system` column has {', '.join(table) or 'nothing'}. "
             "Add them, or give the system that name with NAME=FILE."
         )
-    return {system: table[system] for system in systems}
+    return {system: system for system in systems}

@@ -1,6 +1,7 @@
 """Run the chosen metrics on the sources that each can cover."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from hardset.errors import HardsetError
 from hardset.languages import Language
 from hardset.metrics.base import Metric
 from hardset.workflows.coverage import Mask, Translations
+from hardset.workflows.evaluate_options import EvaluateOptions
 from hardset.workflows.scoring import Scored, from_segment_scores, score_systems
 from hardset.workflows.small_inputs import is_small, without_kernels
 from hardset.workflows.testbed import Testbed
+from hardset.workflows.unicode_forms import require_settled_forms
 
 
 def computed_scores(
@@ -18,22 +21,27 @@ def computed_scores(
     translations: Mapping[str, Translations],
     testbed: Testbed,
     covered: Mask,
-    engine: str,
+    options: EvaluateOptions,
     notes: list[str],
 ) -> list[Scored]:
+    """Score with each metric, those that need a reference first."""
     if is_small(translations, testbed):
         metrics = list(map(without_kernels, metrics))
     referenced = np.array([bool(row) for row in testbed.references])
-    scored = []
-    for needs_reference in (True, False):
-        if group := [metric for metric in metrics if metric.needs_reference == needs_reference]:
+    if any(metric.needs_reference for metric in metrics) and not referenced.all():
+        notes.append(f"{(~referenced).sum()} of {len(referenced)} items have no reference, and are not scored.")
+    scored: dict[str, Scored] = {}
+    # The quick metrics run first, since their scores can show that the texts need normalising.
+    for is_neural, needs_reference in product((False, True), (True, False)):
+        if group := [one for one in metrics if (one.counts_cuts, one.needs_reference) == (is_neural, needs_reference)]:
             sources = np.flatnonzero(covered & referenced if needs_reference else covered)
             if not len(sources):
                 raise HardsetError("No item has a reference and an output from every system. Check their coverage.")
-            if needs_reference and not referenced.all():
-                notes.append(f"{(~referenced).sum()} of {len(referenced)} items have no reference, and are not scored.")
-            scored += score_systems(group, translations, testbed, sources, engine)
-    return scored
+            found = score_systems(group, translations, testbed, sources, options.engine)
+            if needs_reference and not is_neural and not options.unicode:
+                require_settled_forms(found, translations, testbed)
+            scored |= {one.metric.name: one for one in found}
+    return [scored[metric.name] for metric in sorted(metrics, key=lambda metric: not metric.needs_reference)]
 
 
 def inner_scores(translations: Mapping[str, Translations], covered: Mask, target: Language, n: int) -> Scored:

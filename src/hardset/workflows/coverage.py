@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from hardset.errors import HardsetError
 from hardset.exchange.alignment import find_misalignment
-from hardset.exchange.outputs import Outputs
+from hardset.exchange.outputs import Outputs, SampleFlags
 from hardset.exchange.reference_checks import is_written_in
 from hardset.exchange.score_tables import SegmentScores
-from hardset.exchange.testsets import Sources
+from hardset.exchange.sources import Sources
 from hardset.languages import Language
 
 Missing = Literal["error", "intersect", "empty"]
@@ -29,7 +29,7 @@ class Translations:
 
     samples: list[list[str]]
     greedy: list[str] | None
-    flags: list[list[str]] | None = None
+    flags: SampleFlags | None = None
 
 
 def _covered(what: str, complete: Mapping[str, Mask], sources: Sources, missing: Missing, notes: list[str]) -> Mask:

@@ -10,9 +10,11 @@ from hardset import __version__
 from hardset.errors import HardsetError
 from hardset.exchange.outputs import Outputs, read_outputs, system_name
 from hardset.files import uncompressed_name
+from hardset.identity import digest
 from hardset.languages import Pair, get_pair
+from hardset.metrics.base import Metric
 from hardset.metrics.registry import INNER
-from hardset.paths import StrPath, as_paths, optional_path
+from hardset.paths import StrPath, as_paths, optional_path, readable
 from hardset.progress import log
 from hardset.report.notebook import Results
 from hardset.report.webpage import plotly_path
@@ -26,12 +28,15 @@ from hardset.workflows.computing import computed_scores, inner_scores
 from hardset.workflows.coverage import Translations, near_copy_notes, settle_outputs, wrong_language_notes
 from hardset.workflows.evaluate_options import EvaluateOptions
 from hardset.workflows.evidence import gather_evidence
-from hardset.workflows.flagging import sample_flags, tabulate_flags
+from hardset.workflows.flagging import sample_flags, tabulate_flags, wrong_script_notes
 from hardset.workflows.item_texts import pack_items
 from hardset.workflows.provenance import describe_metric, describe_suite, describe_system, selection_notes, suite_at
 from hardset.workflows.report import store_results
+from hardset.workflows.results_folder import check_results_folder, check_same_inputs
+from hardset.workflows.score_signs import require_agreement
 from hardset.workflows.testbed import Testbed, languages_of, load_testbed
 from hardset.workflows.understanding import common_n, tabulate_sampling, tabulate_variation
+from hardset.workflows.unicode_forms import in_nfc
 from hardset.workflows.verdict import judge, small_category_notes, tabulate
 
 NamedPaths = StrPath | Sequence[StrPath] | Mapping[str, StrPath]
@@ -58,19 +63,26 @@ def evaluate(
         from hardset.engines import check_engine
 
         check_engine(options.engine)
-    if output:
-        plotly_path()  # the report needs it, so its absence is told before any work
     labels = optional_path(options.categories), optional_path(options.documents)
-    testbed = load_testbed(Path(testset), pair, as_paths(references), *labels, options.encoding)
     system_files = _named(systems, system_name)
     score_files = _named(scores, lambda path: uncompressed_name(path).stem)
+    if output:
+        plotly_path()  # the report needs it, so its absence is told before any work
+        inputs = [Path(testset), *system_files.values(), *score_files.values(), *as_paths(references), *labels]
+        check_results_folder(Path(output), filter(None, inputs), options.overwrite)
+    testbed = load_testbed(Path(testset), pair, as_paths(references), *labels, options.encoding)
     if not system_files and not score_files:
         raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
     notes: list[str] = []
-    outputs = {name: read_outputs(path, testbed.sources, options.encoding) for name, path in system_files.items()}
+    outputs = {
+        name: read_outputs(path, testbed.sources, options.encoding, testbed.pair) for name, path in system_files.items()
+    }
     _agree_on_pair(testbed, outputs)
     translations, covered = settle_outputs(outputs, testbed.sources, options.missing, notes)
     languages = _languages(testbed, translations, as_paths(references))
+    _check_resources(options, languages)
+    if options.unicode == "nfc":
+        translations, testbed = in_nfc(translations, testbed)
     notes += wrong_language_notes(translations, languages.target)
     loaded = load_scores(score_files, list(translations), testbed, covered, options, notes)
     choice = choose_metrics(metrics, score_files, testbed, languages.target, bool(translations), options, notes)
@@ -82,11 +94,14 @@ def evaluate(
             "Pass --reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
         )
     names = [metric.name for metric in computed] + list(score_files) + [INNER] * (n > 1)
-    if unknown := (set(options.detect) - set(names)) | (set(options.lower_is_better) - set(score_files)):
+    directed = {*options.lower_is_better, *options.higher_is_better}
+    if unknown := (set(options.detect) - set(names)) | (directed - set(score_files)):
         raise HardsetError(
             f"'{min(unknown)}' is no metric for that option. --detect takes any of {', '.join(names)}, "
-            "and --lower-is-better the name of loaded --scores."
+            "and --lower-is-better and --higher-is-better the name of loaded --scores."
         )
+    if both := {*options.lower_is_better} & {*options.higher_is_better}:
+        raise HardsetError(f"--lower-is-better and --higher-is-better both name {min(both)}. Keep one.")
     log.info("Metrics: %s.", ", ".join(names))
     every_metric = computed + [one.metric for one in loaded]
     described = {name: describe_system(system_files.get(name)) for name in translations or loaded[0].systems}
@@ -99,8 +114,12 @@ def evaluate(
         notes.append(note)
     if options.by_difficulty:
         _add_slices(testbed, languages, options, notes)
+    inputs_hash = _inputs_hash(testbed, languages, translations, list(described), every_metric, options)
+    if output and not options.overwrite:
+        check_same_inputs(Path(output), inputs_hash)
 
-    scored = computed_scores(computed, translations, testbed, covered, options.engine, notes) + loaded
+    scored = computed_scores(computed, translations, testbed, covered, options, notes) + loaded
+    require_agreement(scored, score_files, options)
     inner = [inner_scores(translations, covered, languages.target, n)] if n > 1 else []
     ranked = scored + (inner if choice.shows_inner or not scored else [])
     if not all(len(one.sources) for one in ranked):
@@ -110,12 +129,18 @@ def evaluate(
     draws = max(options.draws or 0, default_draws(system_count, against_baseline))
     about = {
         "hardset": __version__,
-        "testset": {"name": Path(testset).resolve().name, "items": len(testbed.sources), "sha256": testbed.identity}
+        "testset": {
+            "name": readable(Path(testset).resolve().name),
+            "items": len(testbed.sources),
+            "sha256": testbed.identity,
+        }
         | describe_suite(manifest),
+        "inputs": inputs_hash,
         "systems": described,
         "pair": str(languages),
         "metrics": {one.metric.name: describe_metric(one, testbed) for one in scored + inner},
         "statistics": {"draws": draws, "seed": options.seed, "alpha": ALPHA, "missing": options.missing},
+        **({"unicode": options.unicode} if options.unicode else {}),
         "notes": notes,
     }
     evaluation = Results(about)
@@ -126,11 +151,9 @@ def evaluate(
     for one in scored + inner:
         tabulate_variation(one, testbed, evaluation)
     thorough = any(one.metric.counts_cuts for one in scored)
-    flags = {
-        name: sample_flags(one, system_files[name], testbed, languages, thorough, options.encoding)
-        for name, one in translations.items()
-    }
+    flags = {name: sample_flags(one, testbed, languages, thorough) for name, one in translations.items()}
     tabulate_flags(translations, flags, scored, testbed, np.flatnonzero(covered), evaluation)
+    notes += wrong_script_notes(evaluation, testbed, languages)
     notes += [*near_copy_notes(translations), *small_category_notes(evaluation, system_count)]
     if options.baseline is not None:
         tabulate_regressions(options.baseline, evaluation)
@@ -148,7 +171,7 @@ def _named(given: NamedPaths, default_name: Callable[[Path], str]) -> dict[str, 
         name, equals, rest = str(entry).partition("=")
         explicit = name and equals and not Path(entry).exists()
         name, path = (name, Path(rest)) if explicit else (default_name(Path(entry)), Path(entry))
-        name = printable(name).encode(errors="replace").decode()  # as the tables store it
+        name = printable(readable(name))  # as the tables store it
         if name in named:
             raise HardsetError(f"{named[name]} and {path} would both be called '{name}'. Write one as NAME={path}.")
         named[name] = path
@@ -158,10 +181,38 @@ def _named(given: NamedPaths, default_name: Callable[[Path], str]) -> dict[str, 
 def _agree_on_pair(testbed: Testbed, outputs: Mapping[str, Outputs]) -> None:
     """A run knows its pair."""
     for name, one in outputs.items():
-        if one.pair:
-            testbed.pair = testbed.pair or get_pair(one.pair)
-            if str(testbed.pair) != one.pair:
-                raise HardsetError(f"{name} is a run for {one.pair}, not {testbed.pair}. Check --pair and the systems.")
+        if recorded := one.run.get("pair"):
+            testbed.pair = testbed.pair or get_pair(recorded)
+            if not testbed.pair.matches(get_pair(recorded)):
+                raise HardsetError(f"{name} is a run for {recorded}, not {testbed.pair}. Check --pair and the systems.")
+
+
+def _check_resources(options: EvaluateOptions, pair: Pair) -> None:
+    """A file that was named must be right, also where this evaluation makes no use of it."""
+    if options.spacy_model and not Path(options.spacy_model).is_dir():
+        raise HardsetError(f"{options.spacy_model}: no such folder. Check --spacy-model.")
+    if options.lexicon:
+        from hardset.lexicon.table import read_lexicon
+
+        read_lexicon(Path(options.lexicon), pair)
+
+
+def _inputs_hash(
+    testbed: Testbed,
+    pair: Pair,
+    translations: Mapping[str, Translations],
+    systems: list[str],
+    metrics: Sequence[Metric],
+    options: EvaluateOptions,
+) -> str:
+    """Covers what decides the scores, so that other results in the output folder are noticed before any work."""
+    return digest(
+        [testbed.identity, str(pair), testbed.clusters.tolist(), systems],
+        [(name, places.tolist()) for name, places in testbed.categories.items()],
+        [digest(system.samples, system.greedy) for system in translations.values()],
+        [(metric.name, metric.signature, metric.higher_is_better) for metric in metrics],
+        [options.missing, options.draws, options.seed, dict(options.detect), options.baseline, options.unicode],
+    )
 
 
 def _languages(testbed: Testbed, translations: Mapping[str, Translations], references: Sequence[Path]) -> Pair:
@@ -178,10 +229,12 @@ def _languages(testbed: Testbed, translations: Mapping[str, Translations], refer
 def _add_slices(testbed: Testbed, languages: Pair, options: EvaluateOptions, notes: list[str]) -> None:
     from hardset.workflows.by_difficulty import slice_by_difficulty
 
-    if taken := {"word", "length", "short", "long", "grammar", "entropy"} & testbed.categories.keys():
-        raise HardsetError(
-            f"{testbed.sources.name} already has the category '{min(taken)}'. Leave out --by-difficulty."
-        )
+    if taken := sorted({"word", "length", "short", "long", "grammar", "entropy"} & testbed.categories.keys()):
+        if options.categories or not testbed.sources.categories:
+            raise HardsetError(
+                f"{testbed.sources.name} already has the category '{taken[0]}'. Leave out --by-difficulty."
+            )
+        notes.append(f"The slices by difficulty take the place of the test set's own categories {', '.join(taken)}.")
     resources = optional_path(options.lexicon), optional_path(options.spacy_model)
     slices, slice_notes = slice_by_difficulty(testbed.sources.texts, languages, *resources, options.cache)
     testbed.categories |= slices

@@ -1,33 +1,39 @@
 """The settings of an evaluation that most users leave alone."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from hardset.options import Options, Seed
 from hardset.paths import StrPath
 from hardset.workflows.coverage import Missing
 
 
 @dataclass(frozen=True)
-class EvaluateOptions:
+class EvaluateOptions(Options):
     by_difficulty: bool = False
     lexicon: StrPath | None = None
     spacy_model: StrPath | None = None
     categories: StrPath | None = None
     documents: StrPath | None = None
-    lower_is_better: Collection[str] = ()
-    """Names of loaded scores."""
+    lower_is_better: Sequence[str] | set[str] = ()
+    """Names of loaded scores. An error metric such as MetricX is known by its name."""
+    higher_is_better: Sequence[str] | set[str] = ()
+    unicode: Literal["nfc", "keep"] | None = None
+    """Whether to compose accented letters. Without a choice, an evaluation stops where it would matter."""
     missing: Missing = "error"
     draws: int | None = None
     """Raised to the default, if it is less."""
-    seed: int = 1
-    detect: Mapping[str, float] = field(default_factory=dict)
+    seed: Seed = 1
+    detect: Mapping[str, Annotated[float, Field(gt=0)]] = field(default_factory=dict)
     """For each metric, the difference to plan for; by default, each pair's own."""
     baseline: str | None = None
     """A system against which every other is tested; see `Evaluation.regressions`."""
     precision: Literal["fp32", "bf16", "fp16"] = "fp32"
     """Of neural metrics."""
-    engine: str = "local"
+    engine: Literal["local", "ray"] = "local"
     """Where neural metrics run: local or ray."""
     encoding: str = "utf-8"
     cache: bool = True

@@ -1,5 +1,6 @@
 """Why each item is hard, as a report shows it."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -44,7 +45,7 @@ def gather_evidence(testbed: Testbed, items: Sequence[Item], pair: Pair, options
     own = optional_path(options.lexicon)
     if options.by_difficulty:
         rare = _measure_slices(testbed, pair, own, evidence)
-    forward = own if own and options.by_difficulty else shipped_table(pair)
+    forward = own or shipped_table(pair)
     evidence.rare_words = RareWords(pair, look_up(forward), look_up(shipped_table(Pair(pair.target, pair.source))))
     for place, span in rare.items():
         if word := evidence.rare_words.translation(testbed.sources.texts[place], span, testbed.references[place]):
@@ -58,7 +59,9 @@ def look_up(lexicon: Path) -> LookUp | None:
         return None
     import pyarrow.parquet as pq
 
-    words, *columns = pq.ParquetFile(lexicon).read(["word", "translations", "probabilities"]).columns
+    words, *columns = (
+        pq.ParquetFile(io.BytesIO(lexicon.read_bytes())).read(["word", "translations", "probabilities"]).columns
+    )
     rows = {word: row for row, word in enumerate(words.to_pylist())}
 
     @cache

@@ -2,57 +2,51 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from hardset.exchange.runs import SAMPLES
-from hardset.files import iter_lines, parse_records
-from hardset.flags import content_flags
-from hardset.languages import Pair
+from hardset.exchange.outputs import SampleFlags
+from hardset.flags import content_flags, in_other_chinese_script
+from hardset.languages import Language, Pair, english_name, get_language
+from hardset.records import ALL
 from hardset.results import Evaluation, Flag
 from hardset.stats.arrays import Floats, Indices
 from hardset.workflows.coverage import Translations
 from hardset.workflows.scoring import Scored
 from hardset.workflows.testbed import Testbed
 
-SampleFlags = dict[tuple[int, int], list[str]]
-"""By the place of the source and of the sample; only for samples that have any."""
+NOTED_SHARE = 0.1
+"""Of a system's outputs in the wrong script. Each of them loses much of its BLEU and chrF."""
 
 
-def sample_flags(
-    system: Translations, path: Path, testbed: Testbed, pair: Pair, thorough: bool, encoding: str
-) -> SampleFlags:
+def sample_flags(system: Translations, testbed: Testbed, pair: Pair, thorough: bool) -> SampleFlags:
     """A run brings its flags. Other outputs get every check only beside a neural metric, which faults can fool."""
-    if system.flags is not None:
-        return _recorded_flags(system, path, testbed, encoding) if any(system.flags) else {}
-    rows = enumerate(zip(testbed.sources.texts, system.samples, strict=True))
-    return {
-        (place, sample): flags
-        for place, (source, texts) in rows
-        if thorough or not all(map(str.strip, texts))
-        for sample, text in enumerate(texts)
-        if (thorough or not text.strip()) and (flags := content_flags(source, text, pair))
-    }
+    flags, target = dict(system.flags or {}), _as_the_references_write(pair.target, testbed)
+    for place, (source, texts) in enumerate(zip(testbed.sources.texts, system.samples, strict=True)):
+        for sample, text in enumerate(texts):
+            if system.flags is None and (thorough or not text.strip()):
+                flags[place, sample] = content_flags(source, text, Pair(pair.source, target))
+            elif in_other_chinese_script(source, text, target):
+                flags[place, sample] = list(dict.fromkeys([*flags.get((place, sample), []), "wrong_script"]))
+    return {key: found for key, found in flags.items() if found}
 
 
-def _recorded_flags(system: Translations, path: Path, testbed: Testbed, encoding: str) -> SampleFlags:
-    """Outputs are read with one list of flags a source; the file says which sample each is on."""
-    file = path / SAMPLES if path.is_dir() else path
-    lines = iter_lines(file, "utf-8" if file.name == SAMPLES else encoding)
-    found: SampleFlags = {}
-    for _, record in parse_records(file, (line for line in lines if '"flags":[]' not in line)):
-        key, sample = "id" if "id" in record else "segment", record.get("sample", 0)
-        if key == "id" and testbed.sources.ancestors and not testbed.sources.has(record[key]):
-            continue
-        if key in record and isinstance(record.get("flags"), list) and record["flags"] and isinstance(sample, int):
-            place = testbed.sources.place(key, record[key], str(file))
-            texts, text = system.samples[place], record.get("text") or ""
-            # Sample numbers may have gaps, or start at 1.
-            alike = [at for at, one in enumerate(texts) if one == text and (place, at) not in found]
-            if alike:
-                found[place, sample if sample in alike else alike[0]] = list(map(str, record["flags"]))
-    return found
+def _as_the_references_write(target: Language, testbed: Testbed) -> Language:
+    """Users write `zh` for Traditional references too, and outputs are scored against those."""
+    texts = [row[0] for row in testbed.references[:: max(1, len(testbed.references) // 100)] if row]
+    if 2 * sum(in_other_chinese_script("", text, target) for text in texts) <= len(texts):
+        return target
+    return get_language("zh-Hant" if target.likely_script == "Hans" else "zh")
+
+
+def wrong_script_notes(evaluation: Evaluation, testbed: Testbed, pair: Pair) -> list[str]:
+    """A sentence on each system that often writes the other Chinese script."""
+    return [
+        f"{row.system} is not in {english_name(_as_the_references_write(pair.target, testbed))} on {row.rate:.0%} of "
+        "the items, but in the other script, which costs it much of its score. Convert it, or check --pair."
+        for row in evaluation.flags
+        if (row.flag, row.category) == ("wrong_script", ALL) and row.rate >= NOTED_SHARE
+    ]
 
 
 def tabulate_flags(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from hardset.exchange.outputs import SampleFlags
 from hardset.records import ALL
 from hardset.report.listing import json_bytes
 from hardset.results import Evaluation, Packed
@@ -13,7 +14,6 @@ from hardset.stats.arrays import Floats
 from hardset.stats.sampling import source_means
 from hardset.workflows.coverage import Translations
 from hardset.workflows.evidence import Evidence
-from hardset.workflows.flagging import SampleFlags
 from hardset.workflows.scoring import Scored
 from hardset.workflows.testbed import Testbed
 from hardset.workflows.verdict import segment_scores

@@ -17,7 +17,7 @@ from hardset.languages import Pair, get_pair
 from hardset.paths import StrPath, as_paths, optional_path
 from hardset.progress import log
 from hardset.records import Item
-from hardset.suite.storage import Suite, check_destination, derive_suite, require_manifest
+from hardset.suite.storage import Suite, check_destination, derive_suite, newest_descendant, require_manifest
 from hardset.workflows.importing import ImportOptions, misalignments
 from hardset.workflows.suites import open_suite, systems_of
 
@@ -53,17 +53,22 @@ def import_references(
     """Add references, and store the result in `output` or as the suite's next version."""
     options, paths = options or ImportOptions(), as_paths(files)
     parent, asked = open_suite(Path(suite), options.pair)
-    pair = get_pair(require_manifest(parent)["pair"])
-    if asked != pair:
-        raise HardsetError(f"{suite} holds references for {pair} only. Leave out --pair.")
+    own = get_pair(require_manifest(parent)["pair"])
+    pair = max(own, asked or own, key=lambda pair: len(pair.target.code))  # the one that names the variety
+    if not (asked or own).matches(own):
+        raise HardsetError(f"{suite} holds references for {own} only. Leave out --pair.")
     check_destination(optional_path(output))
     systems = systems_of(options.systems, parent, options.encoding)
+    base = newest_descendant(parent, optional_path(output))
+    # Files are joined to the version that was named, and what they deliver is added to the newest.
+    latest = {(item.id, item.source): item for item in (*base.items, *base.spares)}
+    named = [latest.get((item.id, item.source), item) for item in parent.items]
     request = Request(parent.items, pair, True, options.encoding, optional_path(options.sources))
-    delivered: dict[int, list[str]] = {}
+    delivered: dict[tuple[str, str], list[str]] = {}
     flags: list[ReferenceFlag] = []
     held_back = 0
     for joined in read_joined(paths, request, options.ignore_unknown):
-        checked = list(_checked(joined, parent.items, pair, systems, options.replace))
+        checked = list(_checked(joined, named, pair, systems, options.replace))
         _require_sound(joined, checked, parent.items, pair, options.keep_flagged)
         for place, text, found in checked:
             item, row = parent.items[place], joined.rows[place]
@@ -73,13 +78,14 @@ def import_references(
             if not options.keep_flagged and not found.keys().isdisjoint(HELD_BACK):
                 held_back += 1
             elif text:
-                delivered.setdefault(place, []).append(text)
+                delivered.setdefault((item.id, item.source), []).append(text)
 
-    items = list(parent.items)
-    for place, texts in delivered.items():
-        earlier = () if options.replace else items[place].references
-        items[place] = replace(items[place], references=tuple(dict.fromkeys([*earlier, *texts])))
-    added = sum(len(set(new.references) - set(old.references)) for old, new in zip(parent.items, items, strict=True))
+    items, spares = (
+        [_with_delivered(item, delivered, options.replace) for item in part] for part in (base.items, base.spares)
+    )
+    added = sum(len({*item.references} - {*latest[item.id, item.source].references}) for item in (*items, *spares))
+    if dropped := len(delivered.keys() - latest.keys()):
+        log.warning("Left out the translations of %s items that %s no longer has.", dropped, base.path)
     flags = list(dict.fromkeys(flags))
     change = {
         "kind": "references",
@@ -90,8 +96,14 @@ def import_references(
         "flags": [one._asdict() for one in flags if one.flag not in ("blank", "comment")],
     }
     return ImportedReferences(
-        *derive_suite(parent, items, parent.spares, change, optional_path(output)), added, held_back, flags
+        *derive_suite(base, items, spares, change, optional_path(output)), added, held_back, flags
     )
+
+
+def _with_delivered(item: Item, delivered: Mapping[tuple[str, str], list[str]], replacing: bool) -> Item:
+    texts = delivered.get((item.id, item.source), [])
+    earlier = () if replacing and texts else item.references
+    return replace(item, references=tuple(dict.fromkeys([*earlier, *texts])))
 
 
 class _Checked(NamedTuple):

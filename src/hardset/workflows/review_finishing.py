@@ -7,7 +7,7 @@ from hardset.errors import HardsetError
 from hardset.review.board import Board, ReviewStatus
 from hardset.review.decisions import ACCEPT
 from hardset.review.wording import totals
-from hardset.suite.storage import Suite, derive_suite
+from hardset.suite.storage import Suite, derive_suite, newest_descendant
 
 
 def finish(parent: Suite, board: Board, output: Path | None, accepted_only: bool) -> tuple[Suite, list[str]]:
@@ -23,8 +23,11 @@ def finish(parent: Suite, board: Board, output: Path | None, accepted_only: bool
     if not kept:
         raise HardsetError(f"No item of {parent.path} would be left. Accept some first.")
     spares = sorted({*holders, *(number for lineup in lineups for number in lineup.spares)} - {*kept})
-    items, unused = ([board.candidates[number] for number in numbers] for numbers in (kept, spares))
-    suite, written = derive_suite(parent, items, unused, _change(status, accepted_only), output)
+    base = newest_descendant(parent, output)  # it may have gained references while the review went on
+    latest = {(item.id, item.source): item for item in (*base.items, *base.spares)}
+    candidates = [latest.get((item.id, item.source), item) for item in board.candidates]
+    items, unused = ([candidates[number] for number in numbers] for numbers in (kept, spares))
+    suite, written = derive_suite(base, items, unused, _change(status, accepted_only), output)
 
     undecided = sum(count.undecided for count in status.counts)
     notes = [
@@ -40,7 +43,7 @@ def finish(parent: Suite, board: Board, output: Path | None, accepted_only: bool
         for count in status.counts
         if count.unfilled
     ]
-    if any(item.references for item in parent.items) and (bare := sum(not item.references for item in items)):
+    if any(item.references for item in base.items) and (bare := sum(not item.references for item in items)):
         notes.append(f"Items without a reference: {bare:,}. Export them for translation.")
     return suite, notes
 

@@ -27,10 +27,19 @@ class Scored:
     systems: dict[str, Samples]
 
 
-def from_segment_scores(metric: Metric, sources: Indices, scores: Mapping[str, Sequence[Sequence[float]]]) -> Scored:
-    """`scores` has a list of values for each of the `sources`."""
+def from_segment_scores(
+    metric: Metric,
+    sources: Indices,
+    scores: Mapping[str, Sequence[Sequence[float]]],
+    greedy: Mapping[str, Floats] | None = None,
+) -> Scored:
+    """`scores` has a list of values for each of the `sources`, and `greedy` one value."""
     systems = {
-        name: Samples(mean_rows(np.fromiter(chain.from_iterable(rows), float)), np.array([len(row) for row in rows]))
+        name: Samples(
+            mean_rows(np.fromiter(chain.from_iterable(rows), float)),
+            np.array([len(row) for row in rows]),
+            mean_rows(greedy[name]) if greedy and name in greedy else None,
+        )
         for name, rows in scores.items()
     }
     return Scored(metric, sources, systems)

@@ -7,7 +7,7 @@ from pathlib import Path
 from hardset.errors import HardsetError
 from hardset.exchange.outputs import Outputs, read_outputs, system_name
 from hardset.exchange.runs import SAMPLES
-from hardset.exchange.testsets import Sources
+from hardset.exchange.sources import Sources
 from hardset.languages import Pair, get_pair
 from hardset.paths import StrPath, as_paths
 from hardset.suite.inspection import Difference, diff_suites, verify_suite
@@ -34,8 +34,8 @@ def open_suite(path: Path, pair: str | None) -> tuple[Suite, Pair | None]:
     if not suite.items:
         raise HardsetError(f"{path}: the suite has no items. Build it again.")
     own = get_pair(suite.manifest["pair"]) if suite.manifest else None
-    if asked and own and asked != own:
-        if asked.source != own.source:
+    if asked and own and not asked.matches(own):
+        if not asked.source.matches(own.source):
             raise HardsetError(f"{path} is a suite for {own}, not {asked}. Leave out --pair.")
         suite = replace(suite, items=[replace(item, references=()) for item in suite.items])
     return suite, asked or own
@@ -43,12 +43,13 @@ def open_suite(path: Path, pair: str | None) -> tuple[Suite, Pair | None]:
 
 def sources_of(suite: Suite) -> Sources:
     items = suite.items
-    references = [
-        [item.references[number] if number < len(item.references) else "" for item in items]
-        for number in range(max(len(item.references) for item in items))
-    ]
-    ids, texts = [item.id for item in items], [item.source for item in items]
-    return Sources(str(suite.path), ids, texts, references, suite.manifest.get("earlier_sources", []))
+    return Sources(
+        str(suite.path),
+        [item.id for item in items],
+        [item.source for item in items],
+        [list(item.references) for item in items],
+        ancestors=suite.manifest.get("earlier_sources", []),
+    )
 
 
 def systems_of(paths: StrPath | Sequence[StrPath], suite: Suite, encoding: str) -> dict[str, Outputs]:

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
+from typing import Literal
 
 import numpy as np
 
 from hardset.errors import HardsetError
-from hardset.exchange.testsets import Sources, read_labels, read_sources, references_by_source
-from hardset.files import read_aligned
+from hardset.exchange.labels import category_spellings, read_labels
+from hardset.exchange.reference_checks import require_translations
+from hardset.exchange.sources import Sources
+from hardset.exchange.testsets import read_references, read_sources, usable_references
 from hardset.identity import digest
 from hardset.langid import in_script, likeliest_language, sample_of
 from hardset.languages import UNKNOWN, Language, Pair, get_pair
 from hardset.progress import log
-from hardset.records import ALL, CONTROL, Item, category_members
+from hardset.records import ALL, CONTROL, Item
 from hardset.stats.arrays import Indices
 from hardset.workflows.coverage import misalignment_notes
 
@@ -29,6 +33,8 @@ class Testbed:
     clusters: Indices
     """Sources from one article or document share a number, and are resampled together."""
     identity: str
+    grouped_by: Literal["article", "document"] | None = None
+    """Where the clusters come from. None means that no labels were given, and each source has its own number."""
 
     def members_among(self, sources: Indices) -> dict[str, Indices]:
         """For each category that has any, the places of its items within `sources`."""
@@ -44,41 +50,54 @@ def load_testbed(
     documents: Path | None,
     encoding: str,
 ) -> Testbed:
+    """Read a suite or a file of sources. `categories` and `documents` take the place of a file's own columns."""
     languages = get_pair(pair) if pair else None
     if path.is_dir():
         from hardset.workflows.suites import open_suite, sources_of
 
         suite, languages = open_suite(path, pair)
         sources = sources_of(suite)
-        if references and sources.references:
+        if references and any(sources.references):
             log.info("Using --reference in place of the suite's own references.")
             sources.references = []
-        members = _with_halves(category_members(suite.items), suite.items)
+        # `all` means every item, and a suite that uses the word as a label cannot be changed.
+        labels = [
+            [f"{ALL} (label)" if item.category.lower() == ALL else item.category, item.half] for item in suite.items
+        ]
+        members = _with_halves(_members(path, labels, sources, {}), suite.items)
         groups = [item.title or item.page_id for item in suite.items]
     else:
-        sources, members = read_sources(path, encoding), {}
-        groups = [""] * len(sources)
-
+        sources = read_sources(path, encoding, languages).without_canary()
+        members = {} if categories else _members(path, [[label] for label in sources.categories], sources, {})
+        groups = [name.strip() for name in sources.documents] or [""] * len(sources)
+    texts = sources.references or [[] for _ in sources.ids]
     for reference in references:
-        sources.references.append(read_aligned(reference, len(sources), sources.name, encoding))
-        if not any(map(str.strip, sources.references[-1])):
-            raise HardsetError(f"{reference}: every line is empty. Check the path.")
-        for note in misalignment_notes(str(reference), sources, sources.references[-1]):
-            log.warning(note)
+        texts = [
+            [*old, *new] for old, new in zip(texts, _references(reference, sources, encoding, languages), strict=True)
+        ]
     if categories:
-        members |= _labelled(categories, sources, members, encoding)
+        members |= _members(categories, read_labels(categories, "category", sources, encoding), sources, members)
     if documents:
         groups = [" ".join(labels) for labels in read_labels(documents, "document", sources, encoding)]
     everything = np.setdiff1d(np.arange(len(sources)), members.get(CONTROL, []))
     numbers: dict[str | int, int] = {}
     return Testbed(
         sources,
-        references_by_source(sources),
+        list(map(usable_references, texts)),
         languages,
         {ALL: everything} | {name: np.array(places) for name, places in members.items()},
         np.array([numbers.setdefault(group or place, len(numbers)) for place, group in enumerate(groups)]),
-        digest(sources.ids, sources.texts, sources.references),
+        digest(sources.ids, sources.texts, list(filter(any, zip_longest(*texts, fillvalue="")))),
+        None if not any(groups) else "article" if path.is_dir() and not documents else "document",
     )
+
+
+def _references(path: Path, sources: Sources, encoding: str, pair: Pair | None) -> list[list[str]]:
+    references = read_references(path, sources, encoding, pair)
+    require_translations(str(path), sources.texts, list(map(usable_references, references)), pair)
+    for note in misalignment_notes(str(path), sources, [row[0] if row else None for row in references]):
+        log.warning(note)
+    return references
 
 
 def _with_halves(members: dict[str, list[int]], items: Sequence[Item]) -> dict[str, list[int]]:
@@ -90,13 +109,18 @@ def _with_halves(members: dict[str, list[int]], items: Sequence[Item]) -> dict[s
     return members | {"short": short, "long": sorted(set(members["length"]) - set(short))}
 
 
-def _labelled(path: Path, sources: Sources, taken: dict[str, list[int]], encoding: str) -> dict[str, list[int]]:
+def _members(
+    path: Path, labels: list[list[str]], sources: Sources, taken: dict[str, list[int]]
+) -> dict[str, list[int]]:
+    """The places of each category's items, from the labels that `path` gives each source."""
+    spellings = category_spellings(label for row in labels for label in row)
+    reserved = {name.casefold() for name in (ALL, *taken)}
     members: dict[str, list[int]] = {}
-    for place, labels in enumerate(read_labels(path, "category", sources, encoding)):
-        for label in labels:
-            if label == ALL or label in taken:
-                raise HardsetError(f"{path}: the category '{label}' of item {sources.ids[place]} is taken. Rename it.")
-            members.setdefault(label, []).append(place)
+    for place, row in enumerate(labels):
+        for name in filter(None, dict.fromkeys(map(spellings.__getitem__, row))):
+            if name.casefold() in reserved:
+                raise HardsetError(f"{path}: the category '{name}' of item {sources.ids[place]} is taken. Rename it.")
+            members.setdefault(name, []).append(place)
     return members
 
 

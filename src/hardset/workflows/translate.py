@@ -11,8 +11,8 @@ from pydantic import Field
 
 from hardset import __version__
 from hardset.errors import HardsetError, require_extra
-from hardset.exchange.runs import GREEDY, MODEL_HASH, check_run_folder, model_hash, open_run
-from hardset.exchange.testsets import Sources
+from hardset.exchange.runs import GREEDY, MODEL_HASH, check_run_folder, model_hash, open_run, read_about
+from hardset.exchange.sources import Sources
 from hardset.files import iter_lines
 from hardset.identity import lot
 from hardset.languages import Pair
@@ -88,7 +88,7 @@ def translate(
     testbed = load_testbed(Path(testset), pair, (), None, None, options.encoding)
     if not (languages := testbed.pair):
         raise HardsetError(f"{testset} does not say what to translate into. Pass --pair, such as --pair zh-en.")
-    sources = testbed.sources
+    sources = _as_the_run_knows(testbed.sources, Path(output))
     for name, text in zip(sources.ids, sources.texts, strict=True):
         if len(text) > MAX_SOURCE_CHARACTERS:
             raise HardsetError(
@@ -157,6 +157,13 @@ def _check_folder(output: StrPath) -> None:
     check_outside_suites(Path(output))
     check_run_folder(Path(output))
     check_writable(Path(output))
+
+
+def _as_the_run_knows(sources: Sources, folder: Path) -> Sources:
+    """A run may have begun on the same lines under their numbers, or with their canary."""
+    begun = (read_about(folder) or {}).get("settings", {}).get("sources")
+    forms = (sources, sources.with_canary or sources, sources.numbered())
+    return next((form for form in forms if form.identity == begun), sources)
 
 
 def _open_translator(
