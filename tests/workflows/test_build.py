@@ -1,3 +1,4 @@
+import codecs
 import json
 import shutil
 from collections import Counter
@@ -131,9 +132,9 @@ def test_a_pair_without_a_lexicon_says_what_to_pass(articles):
 
 def test_from_suite_to_verdict(suite, write):
     """A system that fails on word items alone is found worse there alone."""
-    sources = [item.source for item in suite.items]
-    weak = [item.source[:10] if item.category == "word" else item.source for item in suite.items]
-    systems = {"good": write("good.txt", sources), "weak": write("weak.txt", weak)}
+    good = [codecs.encode(item.source, "rot13") for item in suite.items]
+    weak = [text[:10] if item.category == "word" else text for item, text in zip(suite.items, good, strict=True)]
+    systems = {"good": write("good.txt", good), "weak": write("weak.txt", weak)}
     found = hardset.evaluate(suite.path, systems, pair="en-de", references=systems["good"], metrics="sentence-chrf")
     assert {row.category for row in found.comparisons if row.p_adjusted < 0.05} == {"all", "word"}
     assert {row.category: row.items for row in found.scores} == {"all": 80, "short": 10, "long": 10} | dict.fromkeys(
