@@ -6,14 +6,14 @@ import numpy as np
 
 from benchmarks.setting import data_folder
 from hardset.corpus.extraction import extract_documents
+from hardset.corpus.opening import CorpusOptions, open_corpus
 from hardset.difficulty.grammar import AttachmentCounts, AttachmentDimension, GrammarDimension, PatternDimension
-from hardset.identity import lot
-from hardset.languages import get_language
+from hardset.difficulty.parsing import Parsing, open_parser
+from hardset.rating.measuring import scores_of
 from hardset.records import Parse
-from hardset.suite.strata import hardest_first
-from hardset.workflows.corpora import CorpusOptions, open_corpus
-from hardset.workflows.measuring import scores_of
-from hardset.workflows.parsing import Parsing, open_parser
+from hardset.stats.strata import hardest_first
+from hardset.storage.hashes import seeded_rank
+from hardset.text.languages import get_language
 
 BUDGETS = (2_000, 5_000, 10_000)
 REFERENCE = 30_000
@@ -23,7 +23,7 @@ def main() -> None:
     english = get_language("en")
     shards = open_corpus([data_folder() / "wikipedia-text/en.jsonl.xz"], english, CorpusOptions()).shards()
     distinct = {one.text for shard in shards for one in extract_documents(shard.documents(), english)[0]}
-    texts = sorted(distinct, key=lambda text: lot(text, 1))[:REFERENCE]
+    texts = sorted(distinct, key=lambda text: seeded_rank(text, 1))[:REFERENCE]
     with Parsing(open_parser(english, "spacy", None, ""), REFERENCE, "local", None, True) as parsing:
         parses = parsing(texts)
     judged = {text: parse for text, parse in zip(texts[: BUDGETS[0]], parses, strict=False) if not parse.flaw}

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from benchmarks.extraction import repeated
 from benchmarks.setting import Cost, cpu_timed, data_folder, run_measured
-from hardset.cache import cache_folder
+from hardset.compute.cache import cache_folder
+from hardset.corpus.opening import CorpusOptions, open_corpus
 from hardset.difficulty.spacy_models import locate_model
-from hardset.languages import get_language
 from hardset.suite.storage import read_manifest
-from hardset.workflows.corpora import CorpusOptions, open_corpus
+from hardset.text.languages import get_language
 
 SLICE_SENTENCES = 4000
 

@@ -11,14 +11,14 @@ from benchmarks import metrics
 from benchmarks.setting import wmt23
 from hardset.exchange.score_tables import read_scores
 from hardset.exchange.testsets import read_sources
-from hardset.files import iter_lines
-from hardset.languages import get_language
 from hardset.metrics.base import ExternalMetric, Metric, mean_rows
 from hardset.metrics.registry import open_metric
-from hardset.stats.inference import Answer, Question, default_draws, infer, question
+from hardset.stats.inference import Inference, UnitTotals, default_draws, infer, question
 from hardset.stats.power import Units, detectable_errors, plan
 from hardset.stats.ranks import holm
 from hardset.stats.units import block_starts, needs_blocks
+from hardset.storage.reading import iter_lines
+from hardset.text.languages import get_language
 
 CASES = [("zh-en", "bleu"), ("zh-en", "chrf"), ("zh-en", "comet"), ("en-zh", "bleu"), ("en-zh", "chrf")]
 Draw = Callable[[np.random.Generator], tuple[np.ndarray, np.ndarray]]
@@ -105,7 +105,7 @@ def significant_pairs(trials: int) -> float:
     return float(np.mean(found))
 
 
-def unlabelled(metric: Metric, rows: np.ndarray, draws: int, seed: int, by_line: bool = False) -> Answer:
+def unlabelled(metric: Metric, rows: np.ndarray, draws: int, seed: int, by_line: bool = False) -> Inference:
     """Test as `evaluate` does when it has no labels, or else line by line."""
     in_blocks = not by_line and needs_blocks(metric.segment_score(rows))
     clusters = block_starts(len(rows)) if in_blocks else np.arange(len(rows))
@@ -154,7 +154,7 @@ def power(name: str, draw: Draw, trials: int, planned: float = 0, seed: int = 8)
     generator, mean, found = np.random.default_rng(seed), metric_of("comet", "zh-en"), 0
     segments = metric_of(name, "zh-en").segment_score(statistics(name)[0])
 
-    def posed(draw: Draw, systems: np.ndarray, gain: float) -> Question:
+    def posed(draw: Draw, systems: np.ndarray, gain: float) -> UnitTotals:
         places, clusters = draw(generator)
         both = segments[places[:, None], systems]
         swapped = generator.integers(2, size=clusters.max() + 1).astype(bool)[clusters]

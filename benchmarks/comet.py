@@ -11,11 +11,11 @@ import numpy as np
 from benchmarks import oracle
 from benchmarks.metrics import sliced
 from benchmarks.setting import batch_of, data_folder, run_measured, wmt23
-from hardset.files import iter_records
-from hardset.languages import get_language
+from hardset.compute.models import locate
 from hardset.metrics.registry import open_metric
-from hardset.models import locate
-from hardset.outputs import write_lines
+from hardset.storage.reading import iter_records
+from hardset.storage.writing import write_lines
+from hardset.text.languages import get_language
 
 WMT_SOURCES, SAMPLED_SOURCES = 32, 48
 SECOND_RUN_SOURCES = 120

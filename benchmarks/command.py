@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.setting import data_folder, run_measured
-from hardset.files import iter_lines
-from hardset.outputs import write_lines
+from hardset.storage.reading import iter_lines
+from hardset.storage.writing import write_lines
 
 REPEATS = 3
 FEW_LINES = 100

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import hardset as h
 from benchmarks.setting import data_folder, run_measured, wmt23
-from hardset.cache import cache_folder
-from hardset.files import open_bytes
-from hardset.outputs import json_line, write_lines
+from hardset.compute.cache import cache_folder
 from hardset.records import CATEGORIES
+from hardset.storage.reading import open_bytes
+from hardset.storage.writing import json_line, write_lines
 
 TINY, LARGE = 50, 25_000
 """Items, lines or pairs. A usual suite has 2,500 items."""

@@ -10,7 +10,7 @@ import transformers
 import hardset
 from benchmarks.metrics import sliced
 from benchmarks.setting import wmt23
-from hardset.outputs import write_lines
+from hardset.storage.writing import write_lines
 
 MODEL, SOURCES, N, BATCH = "google-t5/t5-small", 48, 10, 8
 

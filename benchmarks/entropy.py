@@ -11,15 +11,15 @@ import numpy as np
 from scipy.stats import entropy, spearmanr
 
 from benchmarks.setting import data_folder, run_measured
-from hardset.engines import available_cores
-from hardset.files import iter_lines
-from hardset.languages import get_pair
+from hardset.compute.engines import available_cores
 from hardset.lexicon.aligner import align
 from hardset.lexicon.counting import Counted, alignable, numbered
 from hardset.lexicon.parallel import open_bitexts
 from hardset.lexicon.table import read_lexicon
 from hardset.lexicon.vocabulary import Vocabulary
-from hardset.words import words
+from hardset.storage.reading import iter_lines
+from hardset.text.languages import get_pair
+from hardset.text.words import words
 
 MIN_COUNT = 20
 

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.setting import cpu_timed, data_folder, wmt23
-from hardset.exchange.alignment import find_misalignment
-from hardset.exchange.reference_checks import changed_numbers, in_wrong_language, near_copy_of
-from hardset.languages import get_pair
-from hardset.workflows.adopting import adopt
-from hardset.workflows.exporting import FORMATS, export
-from hardset.workflows.importing import import_outputs
+from hardset.checks.misalignment import find_misalignment
+from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
+from hardset.exchange.adopt import adopt
+from hardset.exchange.export import FORMATS, export
+from hardset.exchange.import_outputs import import_outputs
+from hardset.text.languages import get_pair
 
 TRIALS = 200
 

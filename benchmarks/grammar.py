@@ -13,7 +13,7 @@ from benchmarks.setting import data_folder
 from hardset.difficulty.parsers import SpacyParser
 from hardset.difficulty.patterns import from_nltk, pattern
 from hardset.difficulty.spacy_models import locate_model
-from hardset.languages import get_language
+from hardset.text.languages import get_language
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 

@@ -8,12 +8,12 @@ import numpy as np
 import sacrebleu
 
 from benchmarks.setting import Wmt, cpu_timed, wmt23
+from hardset.evaluation.batches import score_systems
+from hardset.evaluation.coverage import Translations
+from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.exchange.sources import Sources
-from hardset.languages import Language, get_pair
 from hardset.metrics.registry import open_metric
-from hardset.workflows.coverage import Translations
-from hardset.workflows.scoring import score_systems
-from hardset.workflows.testbed import Testbed
+from hardset.text.languages import Language, get_pair
 
 TER_SLICE = 60
 """sacrebleu's TER is too slow for all sources, so both sides are timed on a seeded slice."""
@@ -37,9 +37,9 @@ def theirs(name: str, target: Language, data: Wmt) -> np.ndarray:
 def ours(name: str, target: Language, data: Wmt) -> tuple[float, np.ndarray]:
     """Times the path that `evaluate` takes from texts to statistics, with a new metric and so cold caches."""
     places = np.arange(len(data.sources))
-    testbed = Testbed(Sources("", [], data.sources), [[text] for text in data.references], None, {}, places, "")
+    test_set = EvaluationSet(Sources("", [], data.sources), [[text] for text in data.references], None, {}, places, "")
     systems = {system: Translations([[line] for line in lines], None) for system, lines in data.systems.items()}
-    seconds, [scored] = cpu_timed(lambda: score_systems([open_metric(name, target)], systems, testbed, places))
+    seconds, [scored] = cpu_timed(lambda: score_systems([open_metric(name, target)], systems, test_set, places))
     return seconds, np.array([samples.rows for samples in scored.systems.values()])
 
 

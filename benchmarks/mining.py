@@ -6,14 +6,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.setting import cpu_timed, data_folder
+from hardset.building.mining import Miner
+from hardset.building.retention import allowance
 from hardset.corpus.extraction import extract_documents
+from hardset.corpus.opening import CorpusOptions, open_corpus
 from hardset.difficulty.estimators import open_estimator
-from hardset.languages import get_pair
+from hardset.rating.measuring import cheap_dimensions, chosen_lexicon
 from hardset.suite.recipe import load_recipe
-from hardset.suite.retention import allowance
-from hardset.workflows.corpora import CorpusOptions, open_corpus
-from hardset.workflows.measuring import cheap_dimensions, chosen_lexicon
-from hardset.workflows.mining import Miner
+from hardset.text.languages import get_pair
 
 DUMPS = {"en-zh": "enwiki-2022.xml.bz2", "zh-en": "zhwiki-2018.xml.bz2"}
 WHOLE_DUMP_BYTES = {"en-zh": 24e9, "zh-en": 3e9}

@@ -11,13 +11,13 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from benchmarks.setting import data_folder, wmt23
-from hardset.files import iter_records
-from hardset.languages import Pair, get_pair
+from hardset.evaluation.evidence import look_up
+from hardset.evaluation.rare_words import Clues, RareWords
+from hardset.lexicon.making import shipped_lexicon
 from hardset.lexicon.table import shipped_table
-from hardset.words import located_words, words
-from hardset.workflows.evidence import look_up
-from hardset.workflows.lexicon import shipped_lexicon
-from hardset.workflows.rare_words import Clues, RareWords
+from hardset.storage.reading import iter_records
+from hardset.text.languages import Pair, get_pair
+from hardset.text.words import located_words, words
 
 PAIRS = ("zh-en", "en-zh")
 RARE_COUNTS = range(2, 16)

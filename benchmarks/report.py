@@ -10,8 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.scale import write_inputs
 from benchmarks.setting import run_measured
-from hardset.outputs import write_lines
 from hardset.records import CATEGORIES
+from hardset.storage.writing import write_lines
 
 SHAPE = (15, 2500, 10)
 OFFLINE = ["--no-sandbox", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]

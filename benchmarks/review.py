@@ -14,8 +14,8 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.setting import cpu_timed, wmt23
 from hardset import __version__
 from hardset.records import CATEGORIES, LENGTH_HALVES, Item
+from hardset.review.review import export_review, finish_review, import_review, record_review
 from hardset.suite.storage import Suite, store_suite
-from hardset.workflows.review import export_review, finish_review, import_review, record_review
 from tests.conftest import BROWSER_FLAGS
 
 CANDIDATES, PRESSES = 10_000, 300

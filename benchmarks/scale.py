@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.setting import run_measured, wmt23
-from hardset.outputs import json_line, write_lines
+from hardset.storage.writing import json_line, write_lines
 
 FULL = (20, 2500, 50)
 

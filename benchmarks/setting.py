@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hardset.files import iter_lines
 from hardset.metrics.base import Batch
+from hardset.storage.reading import iter_lines
 
 Result = TypeVar("Result")
 

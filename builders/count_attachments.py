@@ -5,9 +5,9 @@ from pathlib import Path
 
 from builders.estimators.data import extracted_sentences
 from hardset.difficulty.grammar import AttachmentCounts, shipped_attachments
-from hardset.languages import get_language
-from hardset.outputs import json_line, write_lines
-from hardset.workflows.parsing import Parsing, open_parser
+from hardset.difficulty.parsing import Parsing, open_parser
+from hardset.storage.writing import json_line, write_lines
+from hardset.text.languages import get_language
 
 
 def main() -> None:

@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 from hardset.difficulty.entropy import MIN_OCCURRENCES
-from hardset.identity import describe_files
-from hardset.languages import get_pair
 from hardset.lexicon.building import build_lexicon
 from hardset.lexicon.parallel import open_bitexts
 from hardset.lexicon.table import shipped_table, write_lexicon
 from hardset.records import WordEntry
+from hardset.storage.hashes import describe_files
+from hardset.text.languages import get_pair
 
 
 def main(folder: Path) -> None:

@@ -9,8 +9,8 @@ from hypothesis import settings
 
 from benchmarks.setting import data_folder
 from hardset import HardsetError
-from hardset.cache import cache_folder
-from hardset.models import locate
+from hardset.compute.cache import cache_folder
+from hardset.compute.models import locate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -87,8 +87,8 @@ def run(tmp_path):
 def articles(tmp_path_factory):
     """The first pages of the sample dump, as a dump of their own."""
     from hardset.corpus.sample import sample_dump
-    from hardset.files import open_bytes
-    from hardset.languages import get_language
+    from hardset.storage.reading import open_bytes
+    from hardset.text.languages import get_language
 
     with open_bytes(sample_dump(get_language("en"))) as stream:
         head = stream.read(1_100_000)

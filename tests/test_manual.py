@@ -16,9 +16,9 @@ import pytest
 import hardset
 from benchmarks.setting import wmt23
 from hardset.cli.main import hardset as commands
-from hardset.files import open_bytes
-from hardset.outputs import json_line, write_lines
 from hardset.review.server import ReviewServer
+from hardset.storage.reading import open_bytes
+from hardset.storage.writing import json_line, write_lines
 from tests.exchange.parties import fill_workbook, sent_in, wrap
 
 ROOT = Path(__file__).parents[1]

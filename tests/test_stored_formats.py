@@ -10,16 +10,16 @@ import pytest
 import hardset
 from hardset import EvaluateOptions, HardsetError
 from hardset.difficulty.estimators import open_estimator
-from hardset.exchange.outputs import read_outputs
-from hardset.languages import get_language
+from hardset.exchange.evaluation_set import load_evaluation_set
+from hardset.exchange.system_outputs import read_outputs
 from hardset.suite.storage import derive_suite
-from hardset.workflows.testbed import load_testbed
+from hardset.text.languages import get_language
 
 FROZEN = Path(__file__).with_name("frozen")
 
 
 def run_on(suite, run=FROZEN / "run"):
-    return read_outputs(run, load_testbed(suite, None, (), None, None, "utf-8").sources, "utf-8")
+    return read_outputs(run, load_evaluation_set(suite, None, (), None, None, "utf-8").sources, "utf-8")
 
 
 def test_the_first_suite_opens(tmp_path):

@@ -10,7 +10,7 @@ from builders.estimators.data import extracted_sentences, read_sets, read_unlabe
 from builders.estimators.suite_checks import check_suites
 from builders.estimators.training import Settings, Trainer
 from hardset.difficulty.estimators import shipped_estimator, write_estimator
-from hardset.languages import get_language
+from hardset.text.languages import get_language
 
 UNLABELLED = {"en": 60_000, "zh": 20_000}
 DAMAGED = 2_000

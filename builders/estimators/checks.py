@@ -8,10 +8,10 @@ from scipy.stats import kendalltau
 from builders.estimators.data import FOLDS, RatingSet
 from builders.estimators.training import Trainer
 from hardset.difficulty.estimators import Estimator
-from hardset.languages import get_pair
+from hardset.rating.rate import RateOptions, dimension_ratings
+from hardset.rating.validate import compare
 from hardset.stats.hardness import Estimate, ranked_hardness
-from hardset.workflows.rating import RateOptions, dimension_ratings
-from hardset.workflows.validation import compare
+from hardset.text.languages import get_pair
 
 WIKIPEDIA = "mlqe-train.en-zh"
 MATCHED = ("word", "grammar", "entropy")

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from builders.estimators.teacher import States, read_states
-from hardset.exchange.rated import Rated, gathered, read_rated
-from hardset.files import iter_lines, iter_records
-from hardset.identity import lot
-from hardset.languages import Language, get_language
-from hardset.words import length, located_words
+from hardset.rating.rated_sources import Rated, gathered, read_rated
+from hardset.storage.hashes import seeded_rank
+from hardset.storage.reading import iter_lines, iter_records
+from hardset.text.languages import Language, get_language
+from hardset.text.words import length, located_words
 
 FOLDS = 5
 LONGEST = {"en": 30, "zh": 50}
@@ -40,7 +40,7 @@ class RatingSet:
 
     @property
     def folds(self) -> NDArray[np.intp]:
-        return np.array([lot(group, 0) % FOLDS for group in self.rated.groups])
+        return np.array([seeded_rank(group, 0) % FOLDS for group in self.rated.groups])
 
 
 def read_sets(folders: Sequence[Path]) -> list[RatingSet]:
@@ -79,7 +79,7 @@ def _read_mqm(path: Path) -> Rated:
 
 def extracted_sentences(path: Path) -> list[str]:
     """Of a file from `hardset extract`: distinct, and in a fixed random order."""
-    return sorted({record["text"] for _, record in iter_records(path)}, key=lambda text: lot(text, 0))
+    return sorted({record["text"] for _, record in iter_records(path)}, key=lambda text: seeded_rank(text, 0))
 
 
 @dataclass

@@ -9,14 +9,14 @@ import numpy as np
 import hardset
 from builders.estimators.checks import MATCHED, WIKIPEDIA, print_table, shown
 from builders.estimators.training import Trainer
+from hardset.building.queues import Lane
 from hardset.difficulty.estimators import Estimator, write_estimator
-from hardset.outputs import json_line, write_lines
+from hardset.difficulty.parsing import Parsing, open_parser
 from hardset.records import CONTROL, Item
 from hardset.stats.hardness import DRAWS, Estimate, source_quality
-from hardset.suite.lanes import Lane
+from hardset.stats.strata import length_strata, quotas, tiers
+from hardset.storage.writing import json_line, write_lines
 from hardset.suite.recipe import load_recipe
-from hardset.suite.strata import length_strata, quotas, tiers
-from hardset.workflows.parsing import Parsing, open_parser
 
 SIZE = 50
 """From a fold of 1,400 sentences."""

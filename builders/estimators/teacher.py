@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.cache import cache_folder
+from hardset.compute.cache import cache_folder
 from hardset.difficulty.encoder import Encoder
-from hardset.identity import digest
-from hardset.languages import Language
-from hardset.outputs import replacing
-from hardset.words import located_words
+from hardset.storage.hashes import digest
+from hardset.storage.writing import replacing
+from hardset.text.languages import Language
+from hardset.text.words import located_words
 
 ENCODER = Encoder("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b", layer=8)
 _QUICK = replace(ENCODER, precision="bf16")

@@ -14,8 +14,8 @@ from hardset.difficulty.cut import Cut
 from hardset.difficulty.estimators import Estimator, length_term, short_fingerprints
 from hardset.difficulty.fitting import Examples, at_equal_length, length_basis, ridge, spreads
 from hardset.difficulty.light import BUCKETS, Light, word_buckets
-from hardset.languages import get_language
 from hardset.stats.hardness import ranked_hardness, standardised
+from hardset.text.languages import get_language
 
 Mask = NDArray[np.bool_]
 Kept = Callable[[RatingSet], Mask]

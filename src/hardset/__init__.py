@@ -12,76 +12,76 @@ _HOMES = {
     "SegmentMetric": "metrics.base",
     "Evaluation": "results",
     "Suite": "suite.storage",
-    "adopt": "workflows.adopting",
-    "BuildOptions": "workflows.build",
-    "build": "workflows.build",
-    "doctor": "workflows.doctor",
-    "evaluate": "workflows.evaluate",
-    "EvaluateOptions": "workflows.evaluate_options",
-    "ExportOptions": "workflows.exporting",
-    "export": "workflows.exporting",
-    "extract": "workflows.extract",
-    "ImportOptions": "workflows.importing",
-    "import_outputs": "workflows.importing",
-    "make_lexicon": "workflows.lexicon",
-    "RateOptions": "workflows.rating",
-    "rate": "workflows.rating",
-    "import_references": "workflows.references",
-    "load_results": "workflows.report",
-    "make_report": "workflows.report",
-    "export_review": "workflows.review",
-    "finish_review": "workflows.review",
-    "import_review": "workflows.review",
-    "record_review": "workflows.review",
-    "review_server": "workflows.review",
-    "review_status": "workflows.review",
-    "diff": "workflows.suites",
-    "load_suite": "workflows.suites",
-    "verify": "workflows.suites",
-    "TranslateOptions": "workflows.translate",
-    "translate": "workflows.translate",
-    "ValidateOptions": "workflows.validation",
-    "validate": "workflows.validation",
+    "adopt": "exchange.adopt",
+    "BuildOptions": "building.build",
+    "build": "building.build",
+    "doctor": "compute.doctor",
+    "evaluate": "evaluation.evaluate",
+    "EvaluateOptions": "evaluation.options",
+    "ExportOptions": "exchange.export",
+    "export": "exchange.export",
+    "extract": "corpus.extract",
+    "ImportOptions": "exchange.import_outputs",
+    "import_outputs": "exchange.import_outputs",
+    "make_lexicon": "lexicon.making",
+    "RateOptions": "rating.rate",
+    "rate": "rating.rate",
+    "import_references": "exchange.import_references",
+    "load_results": "report.report",
+    "make_report": "report.report",
+    "export_review": "review.review",
+    "finish_review": "review.review",
+    "import_review": "review.review",
+    "record_review": "review.review",
+    "review_server": "review.review",
+    "review_status": "review.review",
+    "diff": "exchange.suites",
+    "load_suite": "exchange.suites",
+    "verify": "exchange.suites",
+    "TranslateOptions": "systems.translate",
+    "translate": "systems.translate",
+    "ValidateOptions": "rating.validate",
+    "validate": "rating.validate",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
+    from hardset.building.build import BuildOptions as BuildOptions
+    from hardset.building.build import build as build
+    from hardset.compute.doctor import doctor as doctor
+    from hardset.corpus.extract import extract as extract
     from hardset.errors import HardsetError as HardsetError
+    from hardset.evaluation.evaluate import evaluate as evaluate
+    from hardset.evaluation.options import EvaluateOptions as EvaluateOptions
+    from hardset.exchange.adopt import adopt as adopt
+    from hardset.exchange.export import ExportOptions as ExportOptions
+    from hardset.exchange.export import export as export
+    from hardset.exchange.import_outputs import ImportOptions as ImportOptions
+    from hardset.exchange.import_outputs import import_outputs as import_outputs
+    from hardset.exchange.import_references import import_references as import_references
+    from hardset.exchange.suites import diff as diff
+    from hardset.exchange.suites import load_suite as load_suite
+    from hardset.exchange.suites import verify as verify
+    from hardset.lexicon.making import make_lexicon as make_lexicon
     from hardset.metrics.base import Batch as Batch
     from hardset.metrics.base import Metric as Metric
     from hardset.metrics.base import SegmentMetric as SegmentMetric
+    from hardset.rating.rate import RateOptions as RateOptions
+    from hardset.rating.rate import rate as rate
+    from hardset.rating.validate import ValidateOptions as ValidateOptions
+    from hardset.rating.validate import validate as validate
+    from hardset.report.report import load_results as load_results
+    from hardset.report.report import make_report as make_report
     from hardset.results import Evaluation as Evaluation
+    from hardset.review.review import export_review as export_review
+    from hardset.review.review import finish_review as finish_review
+    from hardset.review.review import import_review as import_review
+    from hardset.review.review import record_review as record_review
+    from hardset.review.review import review_server as review_server
+    from hardset.review.review import review_status as review_status
     from hardset.suite.storage import Suite as Suite
-    from hardset.workflows.adopting import adopt as adopt
-    from hardset.workflows.build import BuildOptions as BuildOptions
-    from hardset.workflows.build import build as build
-    from hardset.workflows.doctor import doctor as doctor
-    from hardset.workflows.evaluate import evaluate as evaluate
-    from hardset.workflows.evaluate_options import EvaluateOptions as EvaluateOptions
-    from hardset.workflows.exporting import ExportOptions as ExportOptions
-    from hardset.workflows.exporting import export as export
-    from hardset.workflows.extract import extract as extract
-    from hardset.workflows.importing import ImportOptions as ImportOptions
-    from hardset.workflows.importing import import_outputs as import_outputs
-    from hardset.workflows.lexicon import make_lexicon as make_lexicon
-    from hardset.workflows.rating import RateOptions as RateOptions
-    from hardset.workflows.rating import rate as rate
-    from hardset.workflows.references import import_references as import_references
-    from hardset.workflows.report import load_results as load_results
-    from hardset.workflows.report import make_report as make_report
-    from hardset.workflows.review import export_review as export_review
-    from hardset.workflows.review import finish_review as finish_review
-    from hardset.workflows.review import import_review as import_review
-    from hardset.workflows.review import record_review as record_review
-    from hardset.workflows.review import review_server as review_server
-    from hardset.workflows.review import review_status as review_status
-    from hardset.workflows.suites import diff as diff
-    from hardset.workflows.suites import load_suite as load_suite
-    from hardset.workflows.suites import verify as verify
-    from hardset.workflows.translate import TranslateOptions as TranslateOptions
-    from hardset.workflows.translate import translate as translate
-    from hardset.workflows.validation import ValidateOptions as ValidateOptions
-    from hardset.workflows.validation import validate as validate
+    from hardset.systems.translate import TranslateOptions as TranslateOptions
+    from hardset.systems.translate import translate as translate
 
 
 def __getattr__(name: str) -> object:

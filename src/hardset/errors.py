@@ -1,8 +1,9 @@
 """The one exception that means "the user can fix this"."""
 
 import importlib.util
+import re
 
-from hardset.paths import readable
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class HardsetError(Exception):
@@ -19,3 +20,9 @@ def require_extra(module: str, extra: str, purpose: str, alternative: str = "") 
             f"{purpose} needs the extra [{extra}]. In the hardset folder, run: pip install '.[{extra}]'"
             + (f". {alternative}" if alternative else "")
         )
+
+
+def readable(text: str) -> str:
+    """The bytes of a file name that are not UTF-8 are spelt out, as in `caf\\xe9`, so that the text can be written."""
+    spelt = _STRAY_BYTE.sub(lambda stray: f"\\x{ord(stray[0]) & 0xFF:x}", text)
+    return spelt.encode(errors="backslashreplace").decode()

@@ -16,9 +16,9 @@ import pytest
 
 from hardset import HardsetError
 from hardset.corpus import downloads
-from hardset.files import iter_records
-from hardset.languages import get_language
-from hardset.workflows.corpora import CorpusOptions, open_corpus
+from hardset.corpus.opening import CorpusOptions, open_corpus
+from hardset.storage.reading import iter_records
+from hardset.text.languages import get_language
 from tests.corpus.dumps import dump, page, sentence
 
 EXPORTS = "/other/mediawiki_content_current/enwiki/"

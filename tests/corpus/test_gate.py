@@ -2,8 +2,8 @@ import pytest
 
 from hardset.corpus.gate import refusal
 from hardset.corpus.splitting import split_sentences
-from hardset.langid import common_words, wordfreq_code
-from hardset.languages import LANGUAGES, get_language
+from hardset.text.identification import common_words, wordfreq_code
+from hardset.text.languages import LANGUAGES, get_language
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ from hardset.corpus import bz2_blocks, pieces
 from hardset.corpus import dump as dump_reader
 from hardset.corpus.documents import Period
 from hardset.corpus.formats import CorpusFile
+from hardset.corpus.opening import CorpusOptions, open_corpus
 from hardset.corpus.readers import PlainText
 from hardset.corpus.sources import local_source
-from hardset.languages import get_language
-from hardset.workflows.corpora import CorpusOptions, open_corpus
+from hardset.text.languages import get_language
 from tests.corpus.dumps import HEADER, dump, page, sentence
 
 _random = random.Random(1)

@@ -12,8 +12,8 @@ from hardset.corpus.links import HIDDEN_NAMESPACES
 from hardset.corpus.marks import GLUE, HOLE
 from hardset.corpus.templates import MAX_NESTING
 from hardset.corpus.wikitext import render_paragraphs
-from hardset.languages import get_language
 from hardset.records import Sentence
+from hardset.text.languages import get_language
 
 # Invented, model-written cases.
 CASES = [json.loads(line) for line in Path(__file__).with_name("wikitext_cases.jsonl").read_text().splitlines()]

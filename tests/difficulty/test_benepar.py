@@ -6,8 +6,8 @@ import pytest
 
 import hardset
 from hardset.difficulty.benepar_parser import restore_special_tokens
-from hardset.languages import get_language
-from hardset.workflows.parsing import open_parser
+from hardset.difficulty.parsing import open_parser
+from hardset.text.languages import get_language
 
 LABELS = ["", "S", "NP", "VP"]
 

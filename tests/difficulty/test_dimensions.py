@@ -10,9 +10,9 @@ from hardset.difficulty.entropy import EntropyDimension
 from hardset.difficulty.frequencies import counted_frequencies, general_frequencies, rescaled_band
 from hardset.difficulty.word import WordDimension
 from hardset.difficulty.word_filters import is_made_of_frequent_pieces, is_typo_or_foreign
-from hardset.languages import get_language
 from hardset.records import WordEntry
-from hardset.words import length, located_words, words
+from hardset.text.languages import get_language
+from hardset.text.words import length, located_words, words
 
 ENGLISH = get_language("en")
 

@@ -8,7 +8,7 @@ from hardset.difficulty.cut import Cut
 from hardset.difficulty.estimators import open_estimator, write_estimator
 from hardset.difficulty.fitting import Examples, ridge
 from hardset.difficulty.light import BUCKETS, Light, word_buckets
-from hardset.languages import get_language
+from hardset.text.languages import get_language
 
 ENGLISH = get_language("en")
 EASY, HARD = "The university was founded in 1952 by the city.", "Her gambit backfires, and the bailiff flees the moor."

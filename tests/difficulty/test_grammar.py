@@ -6,10 +6,10 @@ import pytest
 from benchmarks.grammar import agreement, gum_trees
 from hardset import HardsetError
 from hardset.difficulty.grammar import AttachmentCounts, AttachmentDimension, PatternDimension
+from hardset.difficulty.parsing import open_parser
 from hardset.difficulty.patterns import from_nltk, pattern
-from hardset.languages import get_language
 from hardset.records import Parse
-from hardset.workflows.parsing import open_parser
+from hardset.text.languages import get_language
 
 
 def parse(text, code="en"):

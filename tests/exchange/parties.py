@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import openpyxl
 
 import hardset
-from hardset.workflows.adopting import adopt
-from hardset.workflows.exporting import ExportOptions, export
+from hardset.exchange.adopt import adopt
+from hardset.exchange.export import ExportOptions, export
 
 ROWS = [
     ("word", "The heron waded through 12 shallow pools before dawn.", "黎明前，苍鹭涉过了12个浅水池。"),

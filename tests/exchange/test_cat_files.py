@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from hardset.workflows.adopting import adopt
-from hardset.workflows.references import import_references
+from hardset.exchange.adopt import adopt
+from hardset.exchange.import_references import import_references
 from tests.exchange.parties import references, suite_of
 
 # Invented, model-written files.

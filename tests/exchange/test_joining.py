@@ -9,14 +9,14 @@ import pytest
 
 import hardset
 from hardset import EvaluateOptions, HardsetError
+from hardset.exchange.evaluation_set import load_evaluation_set
 from hardset.exchange.labels import read_labels
-from hardset.exchange.outputs import read_outputs
 from hardset.exchange.runs import open_run
 from hardset.exchange.sources import Sources
+from hardset.exchange.system_outputs import read_outputs
 from hardset.exchange.testsets import read_references, read_sources
-from hardset.identity import item_id
-from hardset.workflows.testbed import load_testbed
-from tests.test_file_forms import as_csv, as_workbook
+from hardset.storage.hashes import item_id
+from tests.exchange.test_file_forms import as_csv, as_workbook
 
 IDS = ["3", "1", "2"]
 ENGLISH = ["The old bridge crosses the river.", 'She said "no" to the plan, and left.', "It is raining in the hills."]
@@ -85,14 +85,14 @@ def test_a_test_sets_categories_and_documents_are_used(write, name):
     columns = {"source": ENGLISH, "category": ["NEWS", "news", "talk"], "document": ["a", "b", "a"]}
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     path = write(name, jsonl(**columns) if "jsonl" in name else as_csv(rows) if "csv" in name else as_workbook(rows))
-    testbed = load_testbed(path, None, (), None, None, "utf-8")
-    assert {name: places.tolist() for name, places in testbed.categories.items()} == {
+    test_set = load_evaluation_set(path, None, (), None, None, "utf-8")
+    assert {name: places.tolist() for name, places in test_set.categories.items()} == {
         "all": [0, 1, 2],
         "NEWS": [0, 1],
         "talk": [2],
     }
-    assert (testbed.clusters.tolist(), testbed.grouped_by) == ([0, 1, 0], "document")
-    assert list(load_testbed(path, None, (), write("own", ["x"] * 3), None, "utf-8").categories) == ["all", "x"]
+    assert (test_set.clusters.tolist(), test_set.grouped_by) == ([0, 1, 0], "document")
+    assert list(load_evaluation_set(path, None, (), write("own", ["x"] * 3), None, "utf-8").categories) == ["all", "x"]
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ import pytest
 
 import hardset
 from hardset import HardsetError
-from hardset.exchange.reference_checks import changed_numbers, in_wrong_language
+from hardset.checks.references import changed_numbers, in_wrong_language
+from hardset.exchange.evaluation_set import load_evaluation_set
+from hardset.exchange.import_outputs import ImportOptions
+from hardset.exchange.import_references import import_references
 from hardset.exchange.runs import open_run
-from hardset.languages import get_pair
-from hardset.workflows.importing import ImportOptions
-from hardset.workflows.references import import_references
-from hardset.workflows.testbed import load_testbed
+from hardset.text.languages import get_pair
 from tests.conftest import program
 from tests.exchange import parties
 from tests.exchange.parties import SOURCES, TARGETS, exported, fill_workbook, references
@@ -128,7 +128,7 @@ def test_a_correction_is_noticed_and_can_replace(suite, write):
 
 
 def test_evaluate_takes_the_suites_references_and_earlier_runs(suite, write, tmp_path):
-    sources = load_testbed(suite, None, (), None, None, "utf-8").sources
+    sources = load_evaluation_set(suite, None, (), None, None, "utf-8").sources
     with open_run(tmp_path / "run", {"sources": sources.identity, "pair": "en-zh"}, 1, {}) as run:
         run.append({"id": name, "sample": 0, "text": text} for name, text in zip(sources.ids, TARGETS, strict=True))
     table = ["id,refA,refB", f"word-0,完全不同的十二句话。,{TARGETS[0]}", f"word-1,{TARGETS[1]},"]
@@ -140,9 +140,12 @@ def test_evaluate_takes_the_suites_references_and_earlier_runs(suite, write, tmp
         2,
         "nrefs:var",
     )
-    assert load_testbed(second, None, [write("r.txt", TARGETS[::-1])], None, None, "utf-8").references == ONE_EACH[::-1]
-    assert not any(load_testbed(second, "en-de", (), None, None, "utf-8").references)
-    assert load_testbed(second, None, (), None, None, "utf-8").sources.identity == sources.identity
+    assert (
+        load_evaluation_set(second, None, [write("r.txt", TARGETS[::-1])], None, None, "utf-8").references
+        == ONE_EACH[::-1]
+    )
+    assert not any(load_evaluation_set(second, "en-de", (), None, None, "utf-8").references)
+    assert load_evaluation_set(second, None, (), None, None, "utf-8").sources.identity == sources.identity
 
 
 def test_flags(suite, write):
@@ -207,7 +210,7 @@ def test_damaged_and_oversized_workbooks(suite, write, monkeypatch):
     for content in (path.read_bytes()[:2000], b"", b"id,target\n"):
         with pytest.raises(HardsetError, match=r"b\.xlsx: damaged"):
             import_references(suite, write("b.xlsx", content))
-    monkeypatch.setattr("hardset.workbooks.MAX_ROWS", 5)
+    monkeypatch.setattr("hardset.storage.workbooks.MAX_ROWS", 5)
     with pytest.raises(HardsetError, match="larger than 5 filled rows"):
         import_references(suite, path)
     with zipfile.ZipFile(path, "a") as archive:

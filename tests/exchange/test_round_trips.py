@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardset.workflows.importing import ImportOptions, import_outputs
-from hardset.workflows.references import import_references
+from hardset.exchange.import_outputs import ImportOptions, import_outputs
+from hardset.exchange.import_references import import_references
 from tests.exchange import parties
 
 AWKWARD = [

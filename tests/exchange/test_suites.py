@@ -7,9 +7,9 @@ import pytest
 
 import hardset
 from hardset import HardsetError
+from hardset.exchange.adopt import adopt
 from hardset.suite.card import render_card
 from hardset.suite.storage import derive_suite
-from hardset.workflows.adopting import adopt
 from tests.exchange.parties import SOURCES, TARGETS, exported
 
 

@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from hardset import HardsetError
-from hardset.workflows.importing import ImportOptions, import_outputs
+from hardset.exchange.import_outputs import ImportOptions, import_outputs
 from tests.exchange.parties import SOURCES, exported, records, write_records
 
 

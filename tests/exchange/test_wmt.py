@@ -6,9 +6,9 @@ from lxml import etree
 
 import hardset
 from hardset import HardsetError
-from hardset.workflows.adopting import adopt
-from hardset.workflows.importing import ImportOptions, import_outputs
-from hardset.workflows.references import import_references
+from hardset.exchange.adopt import adopt
+from hardset.exchange.import_outputs import ImportOptions, import_outputs
+from hardset.exchange.import_references import import_references
 from tests.exchange import parties
 from tests.exchange.parties import SOURCES, TARGETS, exported, outputs, records, write_records
 

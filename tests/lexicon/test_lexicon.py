@@ -8,12 +8,12 @@ import pytest
 
 import hardset
 from hardset import HardsetError
-from hardset.identity import fingerprint
-from hardset.languages import get_pair
 from hardset.lexicon import counting, links
 from hardset.lexicon.aligner import align
 from hardset.lexicon.table import read_lexicon
 from hardset.lexicon.vocabulary import Vocabulary
+from hardset.storage.hashes import fingerprint
+from hardset.text.languages import get_pair
 
 WORDS = {"river": "Fluss", "stone": "Stein", "house": "Haus", "bread": "Brot", "horse": "Pferd", "field": "Feld"}
 
@@ -75,7 +75,7 @@ def test_workers_and_spills_change_no_byte(write, tmp_path, monkeypatch):
     monkeypatch.setattr(counting, "BATCH_CHARACTERS", 3_000)
     made = hardset.make_lexicon(data, "en-de", tmp_path / "one", workers=1, cache=False)
     monkeypatch.setattr(links, "BUFFERED_LINKS", 500)
-    monkeypatch.setattr("hardset.workflows.lexicon.available_cores", lambda: 3)
+    monkeypatch.setattr("hardset.lexicon.making.available_cores", lambda: 3)
     hardset.make_lexicon(data, "en-de", tmp_path / "three", workers=3, cache=False)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "three").read_bytes()
     assert (made.entries["42"].occurrences, made.entries["42"].translations) == (9, [("42", 1)])

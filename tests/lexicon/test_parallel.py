@@ -8,9 +8,9 @@ import pytest
 
 import hardset
 from hardset import HardsetError
-from hardset.languages import get_pair
 from hardset.lexicon.parallel import Records, open_bitexts
 from hardset.lexicon.table import read_lexicon
+from hardset.text.languages import get_pair
 from tests.corpus.test_downloads import COMMIT, server  # noqa: F401
 
 PAIR = get_pair("en-de")

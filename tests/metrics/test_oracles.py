@@ -14,10 +14,10 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.metrics import sacrebleu_metric
 from benchmarks.setting import batch_of, wmt23
-from hardset.languages import get_language
+from hardset.evaluation.small_inputs import without_kernels
 from hardset.metrics.inner import Inner
 from hardset.metrics.registry import open_metric
-from hardset.workflows.small_inputs import without_kernels
+from hardset.text.languages import get_language
 
 PIECES = [
     *"aab中文字。，.,-'(3 5",

@@ -10,11 +10,11 @@ import pytest
 import hardset
 from benchmarks.setting import batch_of
 from hardset import HardsetError
-from hardset.languages import get_language, get_pair
 from hardset.metrics.inner import Inner
 from hardset.metrics.registry import open_metric
 from hardset.systems.cleaning import clean
 from hardset.systems.prompts import TEMPLATES, Prompt
+from hardset.text.languages import get_language, get_pair
 
 REPEATS = 40_000
 CPU_SECONDS = 6

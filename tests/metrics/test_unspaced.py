@@ -4,9 +4,9 @@ import pytest
 import sacrebleu
 
 from benchmarks.setting import batch_of
-from hardset.languages import get_language
 from hardset.metrics.inner import Inner
 from hardset.metrics.registry import open_metric
+from hardset.text.languages import get_language
 
 # A reference, a particle to add to it, and an unrelated sentence.
 SENTENCES = {

@@ -4,8 +4,8 @@ import json
 import random
 
 from hardset import __version__
-from hardset.identity import digest
 from hardset.records import Item
+from hardset.storage.hashes import digest
 from hardset.suite.storage import store_suite
 
 SUBJECTS = [

@@ -12,11 +12,11 @@ from markdown_it import MarkdownIt
 
 import hardset
 from hardset import HardsetError
+from hardset.report.report import load_results, make_report
 from hardset.report.webpage import plotly_path
-from hardset.workflows.report import load_results, make_report
 from tests.conftest import program
+from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES
-from tests.workflows.test_evaluate import table
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_the_command(results, invented, run, tmp_path):
 
 
 def test_the_charts_are_plotlys_own_and_cost_no_import(results):
-    script = "import sys, hardset.workflows.report as r; r.make_report(sys.argv[1]); print(*sys.modules)"
+    script = "import sys, hardset.report.report as r; r.make_report(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, results], text=True).split()
     assert not {"plotly", "matplotlib", "numpy", "pandas"} & set(loaded)
     from plotly.offline import get_plotlyjs

@@ -8,9 +8,9 @@ import sacrebleu
 from playwright.sync_api import expect
 
 from hardset.report import listing
-from hardset.workflows.report import make_report
+from hardset.report.report import make_report
+from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES, ODD_SENTENCES
-from tests.workflows.test_evaluate import table
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)

@@ -9,7 +9,7 @@ from lxml import html
 import hardset
 from hardset import EvaluateOptions
 from hardset.report.terminal import print_evaluation
-from tests.workflows.test_evaluate import table
+from tests.evaluation.test_evaluate import table
 
 RANGES = {"a": "1–2", "b": "1–3", "c": "2–4", "d": "3–4"}
 

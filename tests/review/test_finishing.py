@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from hardset import HardsetError, verify
-from hardset.identity import folder_digest
 from hardset.review.lineup import quotas_of
 from hardset.review.merging import agreements, merged_verdict
-from hardset.workflows.review import finish_review, record_review, review_status
+from hardset.review.review import finish_review, record_review, review_status
+from hardset.storage.hashes import folder_digest
 from tests.review.conftest import ITEMS, SPARES, candidate, ids
 
 

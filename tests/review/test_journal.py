@@ -10,7 +10,7 @@ import pytest
 from hardset import HardsetError
 from hardset.review.decisions import decide
 from hardset.review.journal import Journal, read_decisions
-from hardset.workflows.review import finish_review, import_review, record_review, review_status
+from hardset.review.review import finish_review, import_review, record_review, review_status
 from tests.review.conftest import ITEMS, candidate, ids
 
 FROZEN = Path(__file__).with_name("decisions-v1.jsonl").read_bytes()
@@ -37,7 +37,7 @@ def test_a_write_cut_off_at_any_byte_loses_only_itself(folder, write):
 def test_a_full_disk_is_reported_and_leaves_the_file_whole(suite, folder, write):
     path, limit = write(folder / "ana.jsonl", FROZEN), len(FROZEN) + 20
     code = (
-        "import sys; from hardset.workflows.review import record_review as r; "
+        "import sys; from hardset.review.review import record_review as r; "
         "r(sys.argv[1], {'w2': 'skip'}, reviewer='ana')"
     )
     done = subprocess.run(

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from hardset import HardsetError
-from hardset.workflows.review import record_review, review_server, review_status
+from hardset.review.review import record_review, review_server, review_status
 from tests.review.conftest import candidate
 
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hardset import HardsetError, load_suite
-from hardset.workflows.review import export_review, finish_review, import_review, record_review, review_status
+from hardset.review.review import export_review, finish_review, import_review, record_review, review_status
 from tests.conftest import program
 from tests.review.conftest import ITEMS, MARKUP, candidate, ids
 

@@ -10,9 +10,9 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from hardset.cache import cache_folder
-from hardset.models import locate
-from hardset.outputs import replacing
+from hardset.compute.cache import cache_folder
+from hardset.compute.models import locate
+from hardset.storage.writing import replacing
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

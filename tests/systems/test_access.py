@@ -6,11 +6,11 @@ import pytest
 
 import hardset
 from hardset import HardsetError, TranslateOptions
-from hardset.languages import get_pair
-from hardset.models import public_name
+from hardset.building import reranking
+from hardset.compute.models import public_name
 from hardset.suite.recipe import PanelRules
 from hardset.systems.openai_access import access_to
-from hardset.workflows import reranking
+from hardset.text.languages import get_pair
 from tests.systems.servers import running_mock
 
 SOURCES = ["The ferry leaves at dawn.", "We bought bread at the market."]

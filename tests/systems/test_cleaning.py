@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from hardset.languages import get_pair
 from hardset.systems.cleaning import clean
 from hardset.systems.prompts import TEMPLATES, Prompt, default_shots
+from hardset.text.languages import get_pair
 
 # Invented, model-written cases.
 CASES = [json.loads(line) for line in Path(__file__).with_name("output_cases.jsonl").read_text().splitlines()]

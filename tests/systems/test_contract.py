@@ -10,7 +10,7 @@ import pytest
 
 import hardset
 from hardset import HardsetError, TranslateOptions
-from hardset.files import iter_records
+from hardset.storage.reading import iter_records
 from tests.conftest import unavailable
 from tests.systems.servers import SMOL, choices, llama_server, running_llama, running_mock
 

@@ -7,8 +7,8 @@ from transformers.models.mbart50.tokenization_mbart50 import FAIRSEQ_LANGUAGE_CO
 from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES as NLLB
 
 from hardset import HardsetError
-from hardset.languages import get_language, get_pair
 from hardset.systems.language_tokens import steer, token_for
+from hardset.text.languages import get_language, get_pair
 
 CODES = {
     "nllb": NLLB,

@@ -7,7 +7,7 @@ import pytest
 
 import hardset
 from hardset import HardsetError, TranslateOptions
-from hardset.files import iter_records
+from hardset.storage.reading import iter_records
 from tests.systems.servers import choices, one_choice, running_mock
 
 SOURCES = ["The ferry leaves at dawn.", "We bought bread at the market."]

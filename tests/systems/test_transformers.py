@@ -8,13 +8,13 @@ import transformers
 
 import hardset
 from hardset import HardsetError, TranslateOptions
-from hardset.batching import by_token_budget, halving
-from hardset.files import iter_records
-from hardset.languages import get_pair
+from hardset.compute.batching import by_token_budget, halving
+from hardset.storage.reading import iter_records
 from hardset.systems.base import Request, Sampling
 from hardset.systems.decoding import _choose
 from hardset.systems.prompts import TEMPLATES, Prompt
 from hardset.systems.transformers_models import TransformersModel
+from hardset.text.languages import get_pair
 from tests.systems.servers import SMOL
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hub")]

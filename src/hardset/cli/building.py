@@ -43,9 +43,9 @@ def build(recipe: str, no_cache: bool, **arguments: Any) -> None:
       hardset build hardest --corpus wikipedia:en --parts 1
       hardset build paper --parser spacy --corpus extracted/ -o my-suite
     """
+    from hardset.building.build import BuildOptions, build
     from hardset.report.terminal import print_suite
     from hardset.suite.recipe import load_recipe
-    from hardset.workflows.build import BuildOptions, build
 
     main = {name: arguments.pop(name) for name in ("pair", "corpus", "parallel", "size", "seed", "output")}
     suite = build(recipe, **main, options=BuildOptions(cache=not no_cache, **arguments))

@@ -78,10 +78,10 @@ def evaluate(testset: str, systems: tuple[str, ...], no_cache: bool, fail_if_wor
     """
     if fail_if_worse and arguments["baseline"] is None:
         raise click.UsageError("--fail-if-worse needs --baseline NAME, the system to compare with.")
+    from hardset.evaluation.evaluate import evaluate
+    from hardset.evaluation.options import EvaluateOptions
     from hardset.report.storage import PAGE
     from hardset.report.terminal import print_evaluation
-    from hardset.workflows.evaluate import evaluate
-    from hardset.workflows.evaluate_options import EvaluateOptions
 
     main = {name: arguments.pop(name) for name in ("pair", "references", "metrics", "scores", "output")}
     evaluation = evaluate(testset, systems, **main, options=EvaluateOptions(cache=not no_cache, **arguments))
@@ -122,7 +122,7 @@ def report(results: str, **arguments: Any) -> None:
       hardset report results -o tables.tex --metric comet --category all --category word --figures figures
       hardset report suites/default-en-zh/v1 -o suite.html
     """
-    from hardset.workflows.report import make_report
+    from hardset.report.report import make_report
 
     made = make_report(results, **arguments)
     click.echo(made if isinstance(made, str) else f"Report: {made}\n", nl=False)

@@ -8,8 +8,8 @@ import click
 from hardset.cli import options
 
 if TYPE_CHECKING:
-    from hardset.workflows.importing import Coverage
-    from hardset.workflows.references import ImportedReferences
+    from hardset.exchange.import_outputs import Coverage
+    from hardset.exchange.import_references import ImportedReferences
 
 _FORMATS = ["wmt-xml", "wmt-jsonl", "text", "xlsx", "xliff", "parquet", "mtme"]
 _BLANKS_SHOWN = 10
@@ -39,7 +39,7 @@ def export(suite: str, form: str, output: str, **settings: Any) -> None:
       hardset export suites/default-en-zh/v1 --format wmt-xml -o submission.xml
       hardset export suites/default-en-zh/v1 --format xlsx -o translate.xlsx
     """
-    from hardset.workflows.exporting import ExportOptions, export
+    from hardset.exchange.export import ExportOptions, export
 
     done = export(suite, form, output, options=ExportOptions(**settings))
     click.echo(f"Exported {done.items:,} items: {', '.join(map(str, done.files))}")
@@ -68,9 +68,9 @@ def import_(suite: str, files: tuple[str, ...], output: str | None, references: 
       hardset import suites/default-en-zh/v1 wmttest2024.en-zh.all.xml -o systems
       hardset import suites/default-en-zh/v1 --references translate.xlsx --system systems
     """
-    from hardset.tables import printable
-    from hardset.workflows.importing import ImportOptions, import_outputs
-    from hardset.workflows.references import import_references
+    from hardset.exchange.import_outputs import ImportOptions, import_outputs
+    from hardset.exchange.import_references import import_references
+    from hardset.storage.tables import printable
 
     if references:
         lines = _reference_lines(import_references(suite, files, output, options=ImportOptions(**settings)))
@@ -123,8 +123,8 @@ def adopt(table: str, **settings: Any) -> None:
     Example:
       hardset adopt challenge-set.tsv --pair en-zh -o suites/challenge/v1
     """
-    from hardset.tables import printable
-    from hardset.workflows.adopting import adopt
+    from hardset.exchange.adopt import adopt
+    from hardset.storage.tables import printable
 
     suite = adopt(table, **settings)
     counts = ", ".join(f"{name} {report['items']:,}" for name, report in suite.manifest["categories"].items())

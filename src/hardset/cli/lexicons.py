@@ -38,11 +38,11 @@ def lexicon(
       hardset lexicon hf:wmt/wmt19/zh-en --pair en-zh -o lexicon.parquet
       hardset lexicon train.zh train.en --pair zh-en --alignments train.align -o lexicon.parquet
     """
-    from hardset.languages import get_pair
+    from hardset.lexicon.making import cached_lexicon, publish_lexicon
     from hardset.lexicon.table import lexicon_size
-    from hardset.paths import as_paths
-    from hardset.remote import check_output_file
-    from hardset.workflows.lexicon import cached_lexicon, publish_lexicon
+    from hardset.storage.paths import as_paths
+    from hardset.storage.remote import check_output_file
+    from hardset.text.languages import get_pair
 
     check_output_file(output, [*parallel, *alignments])
     # Not make_lexicon, which would load millions of words only to count them.

@@ -51,7 +51,7 @@ def extract(**arguments: Any) -> None:
       hardset extract enwiki-pages-articles.xml.bz2 --lang en -o sentences.jsonl
       hardset extract wikipedia:de --lang de --parts 1 --revised-after 2026-01-01 -o sentences.jsonl
     """
-    from hardset.workflows.extract import extract
+    from hardset.corpus.extract import extract
 
     tally = extract(**arguments)
     click.echo(f"Pages: {_counts(tally.pages)}")

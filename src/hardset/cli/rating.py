@@ -43,7 +43,7 @@ def rate(sources: str, pair: str, estimator: str, output: str, no_cache: bool, o
     Example:
       hardset rate sources.txt --pair en-zh -o ratings.tsv
     """
-    from hardset.workflows.rating import RateOptions, rate
+    from hardset.rating.rate import RateOptions, rate
 
     settings = RateOptions(cache=not no_cache, **rest)
     ratings = rate(sources, pair, output, estimator=estimator, overwrite=overwrite, options=settings)
@@ -74,8 +74,8 @@ def validate(sources: str, pair: str, output: str | None, estimators: list[str],
       hardset validate mqm.tsv --pair zh-en --estimator light --estimator encoder
       hardset validate source.txt --scores comet.tsv --pair de-en --refit mine.npz
     """
-    from hardset.tables import printable
-    from hardset.workflows.validation import ValidateOptions, validate
+    from hardset.rating.validate import ValidateOptions, validate
+    from hardset.storage.tables import printable
 
     found = validate(sources, pair, output, estimators=estimators, options=ValidateOptions(cache=not no_cache, **rest))
     rows = [["", "DEC", "drop", "drop at equal length", "pairs separated"]]

@@ -31,7 +31,7 @@ def review(suite: str, reviewer: str | None, decisions: str | None, overwrite: b
       hardset review suites/default-en-zh/v1 --reviewer ana --export ana.xlsx
       hardset review suites/default-en-zh/v1 --import ana.xlsx --finish
     """
-    from hardset.workflows import review as work
+    from hardset.review import review as work
 
     offline = any(asked[name] for name in ("imports", "export", "status", "finish"))
     if asked["accepted_only"] and not asked["finish"]:
@@ -54,7 +54,7 @@ def review(suite: str, reviewer: str | None, decisions: str | None, overwrite: b
 
 
 def _serve(suite: str, **arguments: Any) -> None:
-    from hardset.workflows.review import review_server
+    from hardset.review.review import review_server
 
     with review_server(suite, **arguments) as server, suppress(KeyboardInterrupt):
         click.echo(f"Open {server.url}")
@@ -65,9 +65,9 @@ def _serve(suite: str, **arguments: Any) -> None:
 
 
 def _show_status(suite: str, decisions: str | None, disputes: bool) -> None:
+    from hardset.review.review import review_status
     from hardset.review.wording import dispute_lines, summary, table
-    from hardset.tables import printable
-    from hardset.workflows.review import review_status
+    from hardset.storage.tables import printable
 
     status = review_status(suite, decisions=decisions)
     lines = [*table(status), "", *summary(status), *(dispute_lines(status) if disputes else [])]

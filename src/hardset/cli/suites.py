@@ -12,7 +12,7 @@ def verify(suite: str) -> None:
     Example:
       hardset verify suites/default-en-zh/v1
     """
-    from hardset.workflows.suites import verify
+    from hardset.exchange.suites import verify
 
     found = verify(suite)
     click.echo(f"{suite} is intact: {len(found.items):,} items, content hash {found.manifest['content_hash']}")
@@ -28,8 +28,8 @@ def diff(old: str, new: str) -> None:
     Example:
       hardset diff suites/default-en-zh/v1 suites/default-en-zh/v2
     """
-    from hardset.tables import printable
-    from hardset.workflows.suites import diff
+    from hardset.exchange.suites import diff
+    from hardset.storage.tables import printable
 
     found = diff(old, new)
     lines = [

@@ -46,7 +46,7 @@ def translate(testset: str, **arguments: Any) -> None:
       hardset translate source.txt --pair en-de --backend transformers --model google-t5/t5-small -n 5 -o runs/t5
       hardset translate source.txt --pair zh-en --backend openai --url http://localhost:8000/v1 --model m -o runs/m
     """
-    from hardset.workflows.translate import TranslateOptions, translate
+    from hardset.systems.translate import TranslateOptions, translate
 
     main = {name: arguments.pop(name) for name in ("backend", "model", "output", "pair", "url", "n")}
     run = translate(testset, **main, options=TranslateOptions(**arguments))
@@ -67,6 +67,6 @@ def doctor() -> None:
     Example:
       hardset doctor
     """
-    from hardset.workflows.doctor import doctor
+    from hardset.compute.doctor import doctor
 
     click.echo(doctor())

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from hardset.files import damage_error
+from hardset.storage.reading import damage_error
 
 _BLOCK, _STREAM_END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CHECKSUM_BITS, _HEADER = 48, 32, b"BZh9"

@@ -13,11 +13,11 @@ from typing import BinaryIO, TypeVar
 
 import httpx
 
-from hardset.cache import cache_folder, is_intact, lock_for, recall, remember, remembered_digest, seal
+from hardset.compute.cache import cache_folder, is_intact, lock_for, recall, remember, remembered_digest, seal
 from hardset.errors import HardsetError
-from hardset.identity import digest
 from hardset.progress import log, progress_bar
-from hardset.remote import shown
+from hardset.storage.hashes import digest
+from hardset.storage.remote import shown
 
 Answer = TypeVar("Answer")
 

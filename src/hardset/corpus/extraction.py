@@ -14,9 +14,9 @@ from hardset.corpus.sections import before_back_matter, page_kind
 from hardset.corpus.splitting import sentence_lines
 from hardset.corpus.templates import NestedTooDeepError
 from hardset.corpus.wikitext import render
-from hardset.languages import Language
 from hardset.records import Sentence
-from hardset.scripts import lines_in_script_of
+from hardset.text.chinese import lines_in_script_of
+from hardset.text.languages import Language
 
 MAX_CONTEXT_CHARACTERS = 1500
 _BATCH_LINES = 1000

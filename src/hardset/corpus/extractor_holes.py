@@ -3,7 +3,7 @@
 from functools import cache
 
 from hardset.corpus.patterns import Lines, Pattern
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 _PUNCTUATION = (
     r"[(（“「《〈『] *[,;:)）”」》〉』，；：、。]|[,;:，；：、] *[,;:)），；：、。]|[,;:(] ?\.(?![\d.])"

@@ -16,7 +16,7 @@ from hardset.corpus.readers import DocTags, JsonLines, PlainText
 from hardset.corpus.shards import READ_BYTES, SHARD_BYTES, PieceShard, RangeShard, Reader, Shard, row_shards
 from hardset.corpus.sources import Source
 from hardset.errors import HardsetError
-from hardset.files import decode_lines, decompressed, uncompressed_name
+from hardset.storage.reading import decode_lines, decompressed, uncompressed_name
 
 _HEAD_BYTES = 1 << 16
 _CHECKED_BYTES = 1 << 21

@@ -14,9 +14,9 @@ from hardset.corpus.marks import GLUE, HOLE
 from hardset.corpus.patterns import Lines, Pattern, one_of
 from hardset.corpus.splitting import abbreviations
 from hardset.corpus.stops import OPENERS, SENTENCE_START
-from hardset.langid import foreign_words, in_language, in_script, script_class
-from hardset.languages import Language
-from hardset.words import length
+from hardset.text.identification import foreign_words, in_language, in_script, script_class
+from hardset.text.languages import Language
+from hardset.text.words import length
 
 MAX_CHARACTERS = 1500
 

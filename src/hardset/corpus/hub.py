@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hardset.cache import remembered_digest
+from hardset.compute.cache import remembered_digest
 from hardset.corpus.documents import Period
 from hardset.corpus.shards import SHARD_BYTES, Shard, row_shards
 from hardset.errors import HardsetError, require_extra
-from hardset.identity import digest
+from hardset.storage.hashes import digest
 
 
 class HubDataset:

@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 from hardset.corpus.documents import Document
 from hardset.corpus.pieces import MAX_RECORD_BYTES, Piece
 from hardset.errors import HardsetError
-from hardset.files import decode_lines, parse_records
 from hardset.records import Sentence
+from hardset.storage.reading import decode_lines, parse_records
 
 _DOC_TAG = re.compile(
     r'<doc id="(?P<id>[^"]*)"(?: revid="(?P<revid>[^"]*)")? url="(?P<url>[^"]*)" title="(?P<title>.*)">'

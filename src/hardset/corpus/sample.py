@@ -4,7 +4,7 @@ import importlib.metadata
 from pathlib import Path
 
 from hardset.errors import HardsetError, require_extra
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 _EXCERPT = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 

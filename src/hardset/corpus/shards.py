@@ -11,7 +11,7 @@ from hardset.corpus.pieces import Piece, whole_records
 from hardset.corpus.readers import DocTags, JsonLines, PlainText, from_record
 from hardset.corpus.sources import Source
 from hardset.errors import HardsetError
-from hardset.identity import digest
+from hardset.storage.hashes import digest
 
 Reader = Dump | JsonLines | DocTags | PlainText
 

@@ -9,10 +9,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
-from hardset.errors import HardsetError
-from hardset.identity import digest
-from hardset.paths import readable
-from hardset.remote import shown
+from hardset.errors import HardsetError, readable
+from hardset.storage.hashes import digest
+from hardset.storage.remote import shown
 
 _INDEX = re.compile(r".*-multistream-index\d*\.txt.*", re.IGNORECASE)
 _NOT_CORPUS = re.compile(r"readme.*|licen[cs]e.*|.*-index\d*\.txt.*|.*sums\.txt|dumpstatus\.json|_success", re.I)
@@ -45,7 +44,7 @@ class Source:
 
     @cached_property
     def sha256(self) -> str:
-        from hardset.cache import cache_folder, remembered_digest, remembered_text
+        from hardset.compute.cache import cache_folder, remembered_digest, remembered_text
 
         if not self.store:
             return remembered_digest(Path(self.place))

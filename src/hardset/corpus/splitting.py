@@ -11,7 +11,7 @@ import sentencex
 from hardset.corpus.marks import CUT, GLUE, HOLE
 from hardset.corpus.patterns import Pattern, encoded, one_of
 from hardset.corpus.stops import OPENERS, with_stops_judged
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 MAX_PARAGRAPH_CHARACTERS = 5000
 """Longer paragraphs are split in pieces, which keeps the splitter's time linear."""

@@ -9,13 +9,13 @@ import os
 import re
 from contextlib import suppress
 
-from hardset.cache import cache_folder, recall, remember
+from hardset.compute.cache import cache_folder, recall, remember
 from hardset.corpus.downloads import NotFoundError, download, read_listing
 from hardset.corpus.sources import Source, local_source
 from hardset.errors import HardsetError
-from hardset.languages import Language
 from hardset.progress import log
-from hardset.remote import shown
+from hardset.storage.remote import shown
+from hardset.text.languages import Language
 
 _SPEC = re.compile(r"wikipedia:([a-z]+)(?::(latest|\d{4}-\d\d-\d\d|\d{8}))?")
 _LANGUAGE_OF_EDITION = {"simple": "en", "no": "nb"}

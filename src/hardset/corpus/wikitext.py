@@ -12,7 +12,7 @@ from hardset.corpus.sections import without_back_sections
 from hardset.corpus.stops import OPENERS
 from hardset.corpus.tags import render_html, strip_opaque
 from hardset.corpus.templates import expand_templates
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 _BLANK = rf"[ \t\r{UNKNOWN}{BLOCK}]"
 _TABLE_START, _TABLE_END = r"\n[: \t]*+\{\|.*+", r"\n[ \t]*+\|\}.*+"

@@ -9,10 +9,10 @@ from typing import Any
 from hardset.difficulty.parsers import SpacyParser
 from hardset.difficulty.patterns import from_nltk, pattern
 from hardset.errors import HardsetError
-from hardset.identity import folder_digest
-from hardset.languages import Language
 from hardset.progress import log
 from hardset.records import Parse
+from hardset.storage.hashes import folder_digest
+from hardset.text.languages import Language
 
 PUBLISHED_MODELS = {
     "en": "benepar_en3", "zh": "benepar_zh2", "de": "benepar_de2", "fr": "benepar_fr2", "ko": "benepar_ko2",

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from hardset.difficulty.projection import AUXILIARIES, SUBJECTS
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 _FINITE_TAGS = frozenset(["VBD", "VBZ", "VBP", "MD", "VV", "VC", "VE", "VA"])
 _UNINFLECTED = frozenset(["ja", "ko"])

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from hardset.languages import Language
 from hardset.records import Span
-from hardset.words import length, located_words, word_line
+from hardset.text.languages import Language
+from hardset.text.words import length, located_words, word_line
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.models import load_pretrained, locate
+from hardset.compute.models import load_pretrained, locate
 from hardset.records import Span
 
 WINDOW_TOKENS = 256
@@ -37,7 +37,7 @@ class Encoder:
         return np.array([read.states.mean(axis=0) for chunk in chunks for read in self.token_states(chunk)])
 
     def token_states(self, texts: Sequence[str]) -> list[TokenStates]:
-        from hardset.batching import padded
+        from hardset.compute.batching import padded
 
         tokenizer, replicas = self._loaded
         windows = tokenizer(
@@ -65,7 +65,7 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        from hardset.batching import Replicas
+        from hardset.compute.batching import Replicas
 
         located = locate(self.model, self.revision)
         tokenizer, model = load_pretrained("AutoModel", located, self.precision, num_hidden_layers=self.layer)

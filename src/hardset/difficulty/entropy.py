@@ -8,8 +8,8 @@ import numpy as np
 
 from hardset.difficulty.cut import Cut, Floats, Scores
 from hardset.difficulty.wordwise import WordwiseDimension
-from hardset.languages import Language
 from hardset.records import WordEntry
+from hardset.text.languages import Language
 
 Aggregate = Literal["mean", "sum"]
 

@@ -11,13 +11,13 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from hardset.compute.models import locate
 from hardset.difficulty.cut import Cut, Floats
 from hardset.difficulty.encoder import Encoder
 from hardset.difficulty.light import BUCKETS, Light
 from hardset.errors import HardsetError, require_extra
-from hardset.identity import file_digest, fingerprint
-from hardset.languages import Language
-from hardset.models import locate
+from hardset.storage.hashes import file_digest, fingerprint
+from hardset.text.languages import Language
 
 FORMAT_VERSION = 1
 KINDS = ("light", "encoder")

@@ -9,8 +9,8 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.langid import wordfreq_code
-from hardset.languages import Language
+from hardset.text.identification import wordfreq_code
+from hardset.text.languages import Language
 
 
 @dataclass(frozen=True)

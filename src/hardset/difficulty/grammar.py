@@ -11,9 +11,9 @@ from typing import Self
 
 import orjson
 
-from hardset.files import open_bytes
-from hardset.languages import Language
 from hardset.records import Attachment, Measurement, Parse
+from hardset.storage.reading import open_bytes
+from hardset.text.languages import Language
 
 RAREST = 3
 """So many attachments make a sentence's score. One alone is too often a slip of the parser."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hardset.languages import Language
 from hardset.records import Measurement
-from hardset.words import length, length_unit
+from hardset.text.languages import Language
+from hardset.text.words import length, length_unit
 
 
 @dataclass(frozen=True)

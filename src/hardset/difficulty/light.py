@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from hardset.difficulty.cut import Cut, Floats, Indices
-from hardset.languages import Language
+from hardset.text.languages import Language
 
 BUCKETS = 2**19
 PRIOR_WORDS = 2

@@ -12,10 +12,10 @@ from hardset.difficulty.clauses import clause_flaw
 from hardset.difficulty.patterns import pattern
 from hardset.difficulty.projection import project, word_class
 from hardset.errors import HardsetError
-from hardset.identity import folder_digest
-from hardset.languages import Language
 from hardset.records import Attachment, Parse
-from hardset.scripts import lookup_form
+from hardset.storage.hashes import folder_digest
+from hardset.text.chinese import lookup_form
+from hardset.text.languages import Language
 
 
 class Parser(Protocol):

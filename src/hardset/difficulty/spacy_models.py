@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hardset.cache import cache_folder, has_seal, is_intact, seal
+from hardset.compute.cache import cache_folder, has_seal, is_intact, seal
 from hardset.errors import HardsetError
-from hardset.outputs import draft_of
 from hardset.progress import log
+from hardset.storage.writing import draft_of
 
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 

@@ -11,8 +11,8 @@ from hardset.difficulty.cut import Cut, Floats, Scores
 from hardset.difficulty.frequencies import Frequencies
 from hardset.difficulty.word_filters import is_listed_as_name, is_made_of_frequent_pieces, is_typo_or_foreign
 from hardset.difficulty.wordwise import WordwiseDimension
-from hardset.langid import in_script
-from hardset.languages import Language
+from hardset.text.identification import in_script
+from hardset.text.languages import Language
 
 EASY_ZIPF = 4.0
 """A word at least this frequent adds nothing to the sum."""

@@ -3,8 +3,8 @@
 from functools import cache
 
 from hardset.difficulty.frequencies import Frequencies
-from hardset.langid import NEIGHBOURS, common_words, wordfreq_code
-from hardset.languages import Language
+from hardset.text.identification import NEIGHBOURS, common_words, wordfreq_code
+from hardset.text.languages import Language
 
 FREQUENT_ZIPF = 3.2
 FREQUENT_SHORT_ZIPF = 4.5

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from hardset.difficulty.cut import Cut, Scores
-from hardset.languages import Language
 from hardset.records import Measurement
+from hardset.text.languages import Language
 
 
 class WordwiseDimension(ABC):

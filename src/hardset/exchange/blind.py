@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from hardset.exchange.delivery import source_key
-from hardset.identity import digest, lot
 from hardset.records import Item
+from hardset.storage.hashes import digest, seeded_rank
 
 OWN_ID = re.compile(r"hs?[0-9a-f]{15}")
 """The shape of a blind id, and of the id of a built item."""
@@ -22,4 +22,6 @@ def shuffled(items: Sequence[Item], seed: int) -> list[Item]:
     twins: dict[str, deque[Item]] = defaultdict(deque)
     for item in items:
         twins[source_key(item.source)].append(item)
-    return [twins[source_key(item.source)].popleft() for item in sorted(items, key=lambda x: lot(blind_id(x), seed))]
+    return [
+        twins[source_key(item.source)].popleft() for item in sorted(items, key=lambda x: seeded_rank(blind_id(x), seed))
+    ]

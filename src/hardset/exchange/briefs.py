@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from hardset.languages import Pair, english_name
 from hardset.records import Item
-from hardset.tables import printable
+from hardset.storage.tables import printable
+from hardset.text.languages import Pair, english_name
 
 _HOW = {
     "xlsx": "Write in the column target. You may sort and filter whole rows, but leave id and source as they are. "
@@ -29,7 +29,7 @@ def translators_brief(pair: Pair, form: str, licence: str) -> list[str]:
 
 def submission_note(name: str, items: Sequence[Item], pair: Pair, licence: str) -> list[str]:
     """Articles are listed by title, apart from their sentences, so that the list says nothing of an item."""
-    from hardset.words import length, length_unit
+    from hardset.text.words import length, length_unit
 
     articles = sorted({(item.title, item.url, item.revision_id) for item in items if item.title or item.url})
     credits = [

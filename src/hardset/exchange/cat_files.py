@@ -9,8 +9,8 @@ from hardset.exchange.cat_text import Inline, native_codes
 from hardset.exchange.delivery import Delivery, Request, Row, only_name, source_key, translation
 from hardset.exchange.safe_xml import XML, Element, add, text_of, xml_bytes
 from hardset.exchange.sheets import context_of
-from hardset.languages import Language, Pair
 from hardset.records import Item
+from hardset.text.languages import Language, Pair
 
 _AUTHOR = "hardset"
 

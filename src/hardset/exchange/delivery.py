@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.files import uncompressed_name
-from hardset.languages import Language, Pair, find_language
 from hardset.progress import log
 from hardset.records import Item
+from hardset.storage.reading import uncompressed_name
+from hardset.text.languages import Language, Pair, find_language
 
 NO_TRANSLATION = "NO TRANSLATION AVAILABLE"
 MTME_NO_TRANSLATION = "[No translation supplied]"

@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 import orjson
 
-from hardset.delimited import is_named_table
 from hardset.errors import HardsetError
 from hardset.exchange.headings import KNOWN, standard_names
-from hardset.files import decode_lines, held_in_memory, open_bytes, parse_records, uncompressed_name
-from hardset.languages import Pair
-from hardset.tables import Table, check_header, parse_table
-from hardset.workbooks import is_named_workbook, parse_workbook
+from hardset.storage.delimited import is_named_table
+from hardset.storage.reading import decode_lines, held_in_memory, open_bytes, parse_records, uncompressed_name
+from hardset.storage.tables import Table, check_header, parse_table
+from hardset.storage.workbooks import is_named_workbook, parse_workbook
+from hardset.text.languages import Pair
 
 Form = Literal["text", "jsonl", "workbook", "xml", "archive"]
 MAX_BYTES = 500_000_000

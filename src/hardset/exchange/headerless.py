@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from hardset.delimited import Row, headerless_rows
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import source_key
 from hardset.exchange.forms import InputFile
 from hardset.exchange.sources import Sources
-from hardset.langid import likeliest_language
-from hardset.tables import Table
+from hardset.storage.delimited import Row, headerless_rows
+from hardset.storage.tables import Table
+from hardset.text.identification import likeliest_language
 
 MAX_LENGTH_RATIO = 4
 """In bytes, between a column of sources and that of their translations."""

@@ -3,8 +3,8 @@
 import re
 
 from hardset.errors import HardsetError
-from hardset.languages import Pair
-from hardset.tables import Table
+from hardset.storage.tables import Table
+from hardset.text.languages import Pair
 
 KEYS = ("id", "segment")
 """The columns that say which item a row is about."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hardset.errors import HardsetError
 from hardset.exchange.blind import OWN_ID, blind_id
 from hardset.exchange.delivery import Delivery, Request, Row, source_key
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 _NEIGHBOURS = 10
 _WMT_SEPARATOR = "#_"

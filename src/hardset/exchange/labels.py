@@ -11,7 +11,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.forms import InputFile, read_input
 from hardset.exchange.headerless import keyed_table, unclear_columns
 from hardset.exchange.sources import Sources
-from hardset.tables import Table
+from hardset.storage.tables import Table
 
 Kind = Literal["category", "document"]
 _HEADINGS = {"category": ("category", "label", "domain"), "document": ("document",)}

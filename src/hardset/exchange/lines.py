@@ -9,7 +9,7 @@ from hardset.exchange.headings import TRANSLATIONS
 from hardset.exchange.sheets import read_sheet
 from hardset.exchange.sources import Sources
 from hardset.exchange.testsets import read_sources, translations_table
-from hardset.files import all_lines
+from hardset.storage.reading import all_lines
 
 
 def read_beside(sources: Path, files: Mapping[str, Path], encoding: str, ids: Sequence[str] = ()) -> list[Row]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import orjson
 
-from hardset.languages import Pair
-from hardset.outputs import json_line
 from hardset.records import Item
+from hardset.storage.writing import json_line
+from hardset.text.languages import Pair
 
 FORMAT_VERSION = 1
 DATA = "test.parquet"

@@ -10,12 +10,12 @@ from typing import Any
 import orjson
 from filelock import Timeout
 
-from hardset.cache import lock_for
+from hardset.compute.cache import lock_for
 from hardset.errors import HardsetError
 from hardset.exchange.sources import Sources
-from hardset.files import decode_lines, open_bytes, parse_records
-from hardset.identity import digest, json_bytes
-from hardset.outputs import is_taken, json_document, json_line, new_folder, replacing, write_lines
+from hardset.storage.hashes import digest, json_bytes
+from hardset.storage.reading import decode_lines, open_bytes, parse_records
+from hardset.storage.writing import is_taken, json_document, json_line, new_folder, replacing, write_lines
 
 FORMAT_VERSION = 1
 SAMPLES, ABOUT = "samples.jsonl", "run.json"

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from hardset.errors import HardsetError
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _ILLEGAL = re.compile(r"[\x00-\x08\x0a-\x1f\ufffe\uffff]")

@@ -10,7 +10,7 @@ from hardset.exchange.forms import read_input
 from hardset.exchange.headings import KEYS
 from hardset.exchange.runs import GREEDY
 from hardset.exchange.sources import Sources
-from hardset.tables import Table
+from hardset.storage.tables import Table
 
 SegmentScores = dict[str, list[list[float]]]
 """For each system and source, a score a sample; NaN where there is none."""

@@ -7,8 +7,8 @@ from hardset.errors import HardsetError
 from hardset.exchange.delivery import Delivery, Request, Row, one_line, only_name, translation
 from hardset.exchange.headings import TRANSLATIONS, reference_columns
 from hardset.records import Item
-from hardset.tables import Table
-from hardset.workbooks import Column, Sheet, write_workbook
+from hardset.storage.tables import Table
+from hardset.storage.workbooks import Column, Sheet, write_workbook
 
 _COLUMNS = [
     Column("id", 19),

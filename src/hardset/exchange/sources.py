@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import source_key
 from hardset.exchange.headings import KEYS
-from hardset.identity import digest
-from hardset.tables import Table, printable
+from hardset.storage.hashes import digest
+from hardset.storage.tables import Table, printable
 
 CANARY = "CANARY GUID"
 """How the first line of WMT24's files starts. It marks the file as test data, and is no item."""

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from hardset.delimited import Row
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import translation
 from hardset.exchange.forms import InputFile, read_input
 from hardset.exchange.headerless import keyed_table, sources_table, unclear_columns
 from hardset.exchange.headings import TRANSLATIONS, reference_columns, references_in
 from hardset.exchange.sources import Sources
-from hardset.languages import Pair
-from hardset.tables import Table
+from hardset.storage.delimited import Row
+from hardset.storage.tables import Table
+from hardset.text.languages import Pair
 
 
 def read_sources(path: Path, encoding: str, pair: Pair | None = None) -> Sources:
@@ -30,6 +30,8 @@ def read_sources(path: Path, encoding: str, pair: Pair | None = None) -> Sources
     def column(name: str) -> list[str]:
         return [table.text(line, row, name) for line, row in table.rows] if name in table.columns else []
 
+    if not any(map(str.strip, column("source"))):
+        raise HardsetError(f"{path}: every source is empty. Check the headings.")
     ids, segments = [name.strip() for name in column("id")], column("segment")
     seen = {""}
     for name, (line, _) in zip(ids, table.rows, strict=False):

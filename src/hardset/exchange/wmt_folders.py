@@ -11,9 +11,9 @@ from pathlib import Path
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import MTME_NO_TRANSLATION, Delivery, Request, one_line, reference_names
 from hardset.exchange.lines import read_beside
-from hardset.files import iter_lines, open_bytes, uncompressed_name
-from hardset.languages import Pair
 from hardset.records import Item
+from hardset.storage.reading import iter_lines, open_bytes, uncompressed_name
+from hardset.text.languages import Pair
 
 MAX_UNPACKED_BYTES = 5_000_000_000
 SOURCES, DOCUMENTS, REFERENCES, OUTPUTS = "sources", "documents", "references", "system-outputs"

@@ -8,15 +8,15 @@ from typing import Any
 from hardset.exchange.blind import blind_id
 from hardset.exchange.delivery import Delivery, Request, Row, only_name, reference_names, translation
 from hardset.exchange.forms import InputFile
-from hardset.languages import Pair, english_name, find_language
-from hardset.outputs import json_line
 from hardset.records import Item
+from hardset.storage.writing import json_line
+from hardset.text.languages import Pair, english_name, find_language
 
 _TARGET_IN_ID = re.compile(r"[a-z]{2,3}-(\w+?)_#_|(?:[^#]*_###_){3}(\w+?)_###_")
 
 
 def wmt_jsonl(items: Sequence[Item], pair: Pair) -> Iterator[str]:
-    from hardset.language_tags import three_letter_code
+    from hardset.text.language_tags import three_letter_code
 
     target = three_letter_code(pair.target.tag)
     instruction = (

@@ -6,9 +6,9 @@ from pathlib import Path
 from hardset.exchange.blind import blind_id
 from hardset.exchange.delivery import Delivery, Request, Row, reference_names, translation
 from hardset.exchange.safe_xml import Element, add, text_of, xml_bytes
-from hardset.languages import Pair
 from hardset.records import Item
-from hardset.tables import printable
+from hardset.storage.tables import printable
+from hardset.text.languages import Pair
 
 
 def wmt_xml(items: Sequence[Item], pair: Pair, name: str, domain: str) -> bytes:

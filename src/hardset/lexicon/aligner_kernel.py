@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 from hardset.lexicon.counting import MAX_WORDS, Chunk, Ints
 from hardset.lexicon.prefetch import prefetch
 

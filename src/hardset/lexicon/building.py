@@ -9,9 +9,8 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
-from hardset.cache import cache_folder
+from hardset.compute.cache import cache_folder
 from hardset.errors import HardsetError
-from hardset.languages import Pair
 from hardset.lexicon.aligner import ITERATIONS, align
 from hardset.lexicon.counting import Chunk, Counted, Hashes, Ints, Row, alignable, by_characters, count_rows
 from hardset.lexicon.links import LinkCounts
@@ -20,6 +19,7 @@ from hardset.lexicon.pharaoh import linked_batches
 from hardset.lexicon.table import Lexicon, from_table, to_table
 from hardset.lexicon.vocabulary import Vocabulary
 from hardset.progress import progress_bar
+from hardset.text.languages import Pair
 
 Spread = Callable[[Callable[[list[Row]], Counted], Iterable[list[Row]]], Iterable[Counted]]
 """Like `map`, perhaps on other processes."""

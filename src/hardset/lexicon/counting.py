@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.identity import fingerprint, lot
-from hardset.languages import Language, Pair
-from hardset.scripts import lookup_form
-from hardset.words import words
+from hardset.storage.hashes import fingerprint, seeded_rank
+from hardset.text.chinese import lookup_form
+from hardset.text.languages import Language, Pair
+from hardset.text.words import words
 
 Ints = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
@@ -65,7 +65,7 @@ def by_characters(rows: Iterable[Row]) -> Iterator[list[Row]]:
 def numbered(sentences: Sequence[Sequence[str]]) -> Side:
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sentences)), np.int32)
-    hashes = np.fromiter((lot(word, 0) for word in numbers), np.uint64)
+    hashes = np.fromiter((seeded_rank(word, 0) for word in numbers), np.uint64)
     return Side(list(numbers), hashes, tokens, np.fromiter(map(len, sentences), np.int32))
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.files import uncompressed_name
-from hardset.languages import Language, Pair, find_language
+from hardset.storage.reading import uncompressed_name
+from hardset.text.languages import Language, Pair, find_language
 
 TITLE_LINES = 6
 _TAG = re.compile(r"[a-z]{2,3}(?:-\w{2,4})*")

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from hardset.errors import HardsetError
-from hardset.files import iter_lines
-from hardset.langid import in_language
-from hardset.languages import Pair
 from hardset.lexicon.layout import Layout, find_layout, language_columns
 from hardset.progress import log
+from hardset.storage.reading import iter_lines
+from hardset.text.identification import in_language
+from hardset.text.languages import Pair
 
 PROBE_LINES = 500
 PROBE_CHARACTERS = 2_000

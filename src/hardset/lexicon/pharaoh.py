@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from hardset.errors import HardsetError
-from hardset.files import iter_lines
-from hardset.languages import Pair
 from hardset.lexicon.counting import Counted, Ints, Row, fingerprints_of, numbered
 from hardset.lexicon.parallel import Parallel
-from hardset.scripts import lookup_form
+from hardset.storage.reading import iter_lines
+from hardset.text.chinese import lookup_form
+from hardset.text.languages import Pair
 
 BATCH_PAIRS = 10_000
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")

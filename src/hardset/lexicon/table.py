@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from hardset.errors import HardsetError
-from hardset.languages import Pair, get_pair
 from hardset.records import WordEntry
+from hardset.text.languages import Pair, get_pair
 
 FORMAT_VERSION = 1
 _SCHEMA = pa.schema(

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 from hardset.lexicon.counting import Hashes, Ints, Side
 
 

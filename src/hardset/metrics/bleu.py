@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from hardset.languages import Language
 from hardset.metrics.base import Batch, Metric, Rows, ratio
 from hardset.metrics.ngrams import ngram_matches, ngram_totals, sorted_ngram_matches
 from hardset.metrics.tokenisers import bleu_tokeniser, sacrebleu_version
 from hardset.metrics.tokens import Encoder, encode_plainly
+from hardset.text.languages import Language
 
 ORDER = 4
 

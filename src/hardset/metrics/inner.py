@@ -6,10 +6,10 @@ from itertools import chain
 
 import regex
 
-from hardset.languages import Language
 from hardset.metrics.base import ExternalMetric
 from hardset.metrics.registry import INNER
 from hardset.metrics.tokenisers import bleu_tokeniser
+from hardset.text.languages import Language
 
 _PUNCTUATION = regex.compile(r"\p{P}+")
 

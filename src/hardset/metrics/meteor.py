@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from hardset.errors import HardsetError
-from hardset.languages import Language
 from hardset.metrics.base import Batch, SegmentMetric
 from hardset.metrics.tokenisers import bleu_tokeniser
+from hardset.text.languages import Language
 
 ALPHA, BETA, GAMMA = 0.9, 3, 0.5
 _REMEMBERED_WORDS = 200_000

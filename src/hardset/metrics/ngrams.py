@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 from hardset.metrics.base import Indices
 from hardset.metrics.pieces import Sequences
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 
 Codes = NDArray[np.int32]
 Offsets = NDArray[np.int64]

@@ -1,8 +1,8 @@
 """Metrics by name. Each loads only when it is asked for."""
 
 from hardset.errors import HardsetError, require_extra
-from hardset.languages import Language
 from hardset.metrics.base import Metric, SentenceLevel
+from hardset.text.languages import Language
 
 CORPUS_METRICS = ("bleu", "chrf", "chrf++", "ter")
 NEURAL = ("comet", "comet-20", "cometkiwi", "comet-qe", "xcomet", "bertscore", "bleurt", "labse", "xnli")

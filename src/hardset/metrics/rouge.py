@@ -5,12 +5,12 @@ import re
 import numpy as np
 import regex
 
-from hardset.kernels import kernel
-from hardset.languages import Language
+from hardset.compute.kernels import kernel
 from hardset.metrics.base import Batch, Indices, Rows, SegmentMetric, ratio
 from hardset.metrics.ngrams import ngram_matches
 from hardset.metrics.pieces import Cut, Sequences
 from hardset.metrics.tokens import Encoder
+from hardset.text.languages import Language
 
 _ENGLISH = re.compile(r"[a-z0-9]+")
 """As the rouge-score package has it, which would delete most other scripts."""

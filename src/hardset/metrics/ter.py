@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
-from hardset.kernels import kernel_threads
-from hardset.languages import Language
+from hardset.compute.kernels import kernel_threads
 from hardset.metrics.base import Batch, Indices, Metric, Rows, ratio
 from hardset.metrics.pieces import Cut
 from hardset.metrics.ter_kernel import fewest_edits
 from hardset.metrics.tokenisers import cut_into_characters, sacrebleu_version, written_in_ideographs
 from hardset.metrics.tokens import Encoder
+from hardset.text.languages import Language
 
 THREAD_SHARE = 250
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 from hardset.metrics.base import Indices
 from hardset.metrics.pieces import Sequences
 

@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from hardset.errors import require_extra
-from hardset.languages import Language
 from hardset.metrics.pieces import Cut
 from hardset.metrics.tokens import Tokenise
+from hardset.text.languages import Language
 
 _ANALYSERS = {"ja": "ipadic", "ko": "mecab_ko"}
 _UNSPACED_SCRIPTS = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Lana", "Talu", "Tavt", "Java", "Bali", "Yiii"}

@@ -12,11 +12,11 @@ import numpy as np
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from hardset.identity import digest
 from hardset.progress import log
 from hardset.report.colours import MUTED, SERIES
 from hardset.report.document import Block, Chart, Document, Table
-from hardset.tables import printable
+from hardset.storage.hashes import digest
+from hardset.storage.tables import printable
 
 _MARKERS = "oDs^vP"
 _WIDE_FONTS = ("Noto Sans CJK", "Source Han Sans", "PingFang", "Microsoft YaHei", "Arial Unicode", "Noto Sans Arabic")

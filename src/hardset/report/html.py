@@ -6,7 +6,7 @@ from html import escape
 import orjson
 
 from hardset.report.document import Block, Cell, Chart, Table, Text, spell
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 
 def text(words: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hardset.identity import digest
 from hardset.report.document import Block, Cell, Document, Table, Text, spell
+from hardset.storage.hashes import digest
 
 FLOATS_AT_ONCE = 12
 ROWS_A_PAGE = 45

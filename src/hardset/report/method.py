@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hardset.models import public_name
+from hardset.compute.models import public_name
 from hardset.records import CONTROL
 from hardset.report.document import Block, Cell, Table, Text, counted, listed
 from hardset.report.standings import TESTS

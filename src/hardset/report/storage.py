@@ -9,10 +9,10 @@ from typing import Any
 import orjson
 
 from hardset.errors import HardsetError
-from hardset.files import open_bytes
-from hardset.outputs import is_taken, json_document, new_folder
 from hardset.results import TABLES, Evaluation, Packed, with_rank_ranges
-from hardset.tables import Table, read_table, tsv
+from hardset.storage.reading import open_bytes
+from hardset.storage.tables import Table, read_table, tsv
+from hardset.storage.writing import is_taken, json_document, new_folder
 
 FORMAT_VERSION = 1
 ABOUT, PAGE = "results.json", "report.html"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any
 
-from hardset.models import public_name
+from hardset.compute.models import public_name
 from hardset.records import Item, category_members
 from hardset.report.document import Block, Cell, Chart, Document, Section, Series, Table, Text, counted
 from hardset.report.method import settings_table

@@ -14,7 +14,7 @@ from hardset.report.document import counted, figure, interval, spell
 from hardset.report.suite_outline import examples_of
 from hardset.report.view import View, rank_range
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], footer: Iterable[Sequence[str]] = ()) -> str:

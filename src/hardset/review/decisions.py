@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from hardset.errors import HardsetError
 from hardset.records import CONTROL, Item
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 FORMAT_VERSION = 1
 OPEN, ACCEPT, SKIP, UNDO = "", "accept", "skip", "undo"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.files import uncompressed_name
 from hardset.review.board import Board
 from hardset.review.decisions import ACCEPT, DECIDED, SKIP, Decision, Ledger, reviewer_name, spoken, trigger_word
 from hardset.review.journal import SUFFIX, read_decisions
 from hardset.review.sheets import read_sheet
+from hardset.storage.reading import uncompressed_name
 
 Placed = tuple[str, Decision]
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import orjson
 from pydantic import ValidationError
 
-from hardset.cache import lock_for
+from hardset.compute.cache import lock_for
 from hardset.errors import HardsetError
-from hardset.files import open_bytes
-from hardset.outputs import json_line
 from hardset.progress import log
 from hardset.review.decisions import FORMAT_VERSION, Decision, Ledger
+from hardset.storage.reading import open_bytes
+from hardset.storage.writing import json_line
 
 SUFFIX = ".jsonl"
 

@@ -16,9 +16,9 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hardset.errors import HardsetError
-from hardset.identity import digest
 from hardset.review.desk import Desk, View
 from hardset.review.wording import summary
+from hardset.storage.hashes import digest
 
 DEFAULT_PORT = 8642
 MAX_REQUEST_BYTES = 65_536

@@ -17,8 +17,8 @@ from hardset.review.decisions import (
     trigger_word,
 )
 from hardset.review.lineup import group_of
-from hardset.tables import printable
-from hardset.workbooks import Column, Sheet, read_workbook, write_workbook
+from hardset.storage.tables import printable
+from hardset.storage.workbooks import Column, Sheet, read_workbook, write_workbook
 
 _CHOICES = [spoken(verdict) for verdict in VERDICTS]
 _COLUMNS = [

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from hardset.stats.arrays import ALPHA, Floats, Indices, blocks
-from hardset.stats.inference import STUDENTISED_DRAWS, Question, resample
+from hardset.stats.inference import STUDENTISED_DRAWS, UnitTotals, resample
 
 
 class Estimate(NamedTuple):
@@ -24,7 +24,7 @@ def _margin(error: Floats | float, freedom: float) -> Floats:
     return np.asarray(stdtrit(max(1, freedom), 1 - ALPHA / 2) * error)
 
 
-def spread(one: Question) -> Estimate:
+def spread(one: UnitTotals) -> Estimate:
     """The standard deviation of the systems' scores, with a t interval from the jackknife over clusters."""
     whole, clusters = one.totals.sum(axis=0), len(one.clusters)
     value = float(one.score(whole).std(ddof=1))

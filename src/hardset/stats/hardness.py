@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from hardset.kernels import kernel
+from hardset.compute.kernels import kernel
 from hardset.stats.arrays import ALPHA, Floats, Indices, blocks
 from hardset.stats.inference import resample
 

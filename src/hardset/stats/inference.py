@@ -18,7 +18,7 @@ _QUANTILES = (ALPHA / 2, 1 - ALPHA / 2)
 
 
 @dataclass(frozen=True)
-class Question:
+class UnitTotals:
     """One metric on one category."""
 
     totals: Floats
@@ -35,7 +35,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Inference:
     scores: Floats
     low: Floats
     high: Floats
@@ -51,15 +51,15 @@ def default_draws(systems: int, other_family: int = 0) -> int:
     return max(MIN_DRAWS, math.ceil(5 * max(math.comb(systems, 2), other_family) / ALPHA))
 
 
-def question(rows: Floats, clusters: Indices, score: Score) -> Question:
+def question(rows: Floats, clusters: Indices, score: Score) -> UnitTotals:
     """`rows` is sources × systems × statistics, and `clusters` gives each source's cluster."""
     order = np.argsort(clusters, kind="stable")
     names, starts, sizes = np.unique(clusters[order], return_index=True, return_counts=True)
     totals = rows[order] if len(names) == len(clusters) else np.add.reduceat(rows[order], starts)
-    return Question(np.asfortranarray(totals), names, sizes, score)  # else `_weighted` would copy them for each block
+    return UnitTotals(np.asfortranarray(totals), names, sizes, score)  # else `_weighted` would copy them for each block
 
 
-def infer(questions: Sequence[Question], draws: int, seed: int) -> list[Answer]:
+def infer(questions: Sequence[UnitTotals], draws: int, seed: int) -> list[Inference]:
     cluster_count = 1 + max(int(one.clusters[-1]) for one in questions)
     generator = np.random.default_rng([seed, 0])
     large = {place: one for place, one in enumerate(questions) if one.effective_clusters >= MIN_EFFECTIVE_CLUSTERS}
@@ -106,7 +106,7 @@ def _weighted(weights: Floats, totals: Floats) -> Floats:
     return product.reshape(statistics, systems, -1).T
 
 
-def _observed(one: Question) -> tuple[Floats, Floats]:
+def _observed(one: UnitTotals) -> tuple[Floats, Floats]:
     """The scores, and each pair's difference."""
     scores = one.score(one.totals.sum(axis=0))
     left, right = np.triu_indices(len(scores), 1)
@@ -115,7 +115,7 @@ def _observed(one: Question) -> tuple[Floats, Floats]:
     return scores, differences
 
 
-def _bootstrapped(one: Question, replicates: Floats) -> Answer:
+def _bootstrapped(one: UnitTotals, replicates: Floats) -> Inference:
     scores, differences = _observed(one)
     left = np.triu_indices(len(scores), 1)[0]
     low, high = np.quantile(replicates, _QUANTILES, axis=0)
@@ -123,24 +123,24 @@ def _bootstrapped(one: Question, replicates: Floats) -> Answer:
     for system in range(len(scores) - 1):
         pairs, resampled = left == system, replicates[:, [system]] - replicates[:, system + 1 :]
         p[pairs], error[pairs] = centred_p(resampled, differences[pairs]), resampled.std(axis=0)
-    return Answer(scores, low, high, p, error, "bootstrap")
+    return Inference(scores, low, high, p, error, "bootstrap")
 
 
-def _randomised(one: Question, draws: int, seed: int) -> Answer:
+def _randomised(one: UnitTotals, draws: int, seed: int) -> Inference:
     scores, differences = _observed(one)
     left, right = np.triu_indices(len(scores), 1)
     p = _randomised_p(one, differences, draws, np.random.default_rng([seed, 1])) if len(left) else differences
     if len(one.clusters) < 2:
         unknown = np.full(len(scores), np.nan)
-        return Answer(scores, unknown, unknown, p, np.full(len(p), np.nan), "randomisation")
+        return Inference(scores, unknown, unknown, p, np.full(len(p), np.nan), "randomisation")
     # What leaving out each cluster does to the score: the jackknife, which does not flatter large clusters.
     shifts = one.score(one.totals.sum(axis=0) - one.totals) - scores
     error = np.sqrt(((shifts[:, left] - shifts[:, right]) ** 2).sum(axis=0) * (1 - 1 / len(shifts)))
     margin = _studentised_margin(one, scores, np.random.default_rng([seed, 2]))
-    return Answer(scores, scores - margin, scores + margin, p, error, "randomisation")
+    return Inference(scores, scores - margin, scores + margin, p, error, "randomisation")
 
 
-def _randomised_p(one: Question, differences: Floats, draws: int, generator: np.random.Generator) -> Floats:
+def _randomised_p(one: UnitTotals, differences: Floats, draws: int, generator: np.random.Generator) -> Floats:
     """Swap whole clusters between the two systems of each pair."""
     clusters, systems, statistics = one.totals.shape
     left, whole = np.triu_indices(systems, 1)[0], one.totals.sum(axis=0)
@@ -156,7 +156,7 @@ def _randomised_p(one: Question, differences: Floats, draws: int, generator: np.
     return (1 + extreme) / (draws + 1)
 
 
-def _studentised_margin(one: Question, scores: Floats, generator: np.random.Generator) -> Floats:
+def _studentised_margin(one: UnitTotals, scores: Floats, generator: np.random.Generator) -> Floats:
     """Half the width of the symmetric bootstrap-t interval, with standard errors by the delta method."""
 
     def errors(weights: Floats) -> tuple[Floats, Floats]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
-from hardset.models import public_name
-from hardset.paths import readable
+from hardset.compute.models import public_name
+from hardset.errors import readable
 from hardset.records import Item, category_members
-from hardset.tables import printable
+from hardset.storage.tables import printable
 
 _MEANINGS = {
     "word": "holds a rare word",

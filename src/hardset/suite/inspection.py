@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hardset.compute.models import public_name
 from hardset.errors import HardsetError
-from hardset.models import public_name
 from hardset.records import Item
 from hardset.suite.storage import MANIFEST, Suite, changed_files, content_hash, read_manifest, read_suite
 

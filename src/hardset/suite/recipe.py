@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from hardset.errors import HardsetError
-from hardset.files import iter_lines
+from hardset.storage.reading import iter_lines
 
 _PLACES = ("corpus", "parallel", "estimator", "rerank", "rater", "systems")
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import orjson
 
-from hardset.cache import lock_for
+from hardset.compute.cache import lock_for
 from hardset.errors import HardsetError
-from hardset.files import iter_records
-from hardset.identity import digest
-from hardset.outputs import is_taken, json_document, json_line, new_folder
 from hardset.progress import log
 from hardset.records import Item
+from hardset.storage.hashes import digest
+from hardset.storage.reading import iter_records
+from hardset.storage.writing import is_taken, json_document, json_line, new_folder
 from hardset.suite.card import render_card
 
 FORMAT_VERSION = 1

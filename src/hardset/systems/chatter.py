@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from hardset.langid import in_language
-from hardset.languages import Pair, english_name
+from hardset.text.identification import in_language
+from hardset.text.languages import Pair, english_name
 
 
 def _pattern(source: str) -> re.Pattern[str]:

@@ -2,11 +2,11 @@
 
 import re
 
-from hardset.flags import content_flags
-from hardset.languages import Pair
+from hardset.checks.flags import content_flags
 from hardset.systems.base import Mode
 from hardset.systems.chatter import may_hold_chatter, without_commentary, without_preamble
 from hardset.systems.prompts import Prompt
+from hardset.text.languages import Pair
 
 _REASONING_END = re.compile(
     r"</(?:\w+:)?(?:think(?:ing)?|thought|reasoning)>|\[/THINK\]|◁/think▷|<\|(?:END_THINKING|end_of_thought)\|>"

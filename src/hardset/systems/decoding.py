@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from transformers import TopKLogitsWarper, TopPLogitsWarper
 
-from hardset.batching import padded
+from hardset.compute.batching import padded
 from hardset.systems.base import Sampling
 
 KEPT_SHARE = 0.85

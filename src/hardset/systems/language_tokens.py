@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from langcodes.data_dicts import MACROLANGUAGES
 
 from hardset.errors import HardsetError
-from hardset.language_tags import is_dialect
-from hardset.languages import Language, Pair, english_name, find_language, get_language
+from hardset.text.language_tags import is_dialect
+from hardset.text.languages import Language, Pair, english_name, find_language, get_language
 
 _OWN_CODES = {"ns": "nso", "pob": "pt-BR"}
 """M2M-100 and Marian have a code each that is not ISO's."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from hardset.compute.models import locate
 from hardset.errors import HardsetError
-from hardset.models import locate
 from hardset.systems.base import Mode, Request, Sampling
 from hardset.systems.prompts import Prompt
 

@@ -8,7 +8,7 @@ import httpx
 import openai
 
 from hardset.errors import HardsetError
-from hardset.remote import shown
+from hardset.storage.remote import shown
 
 OPENAI_KEY = "OPENAI_API_KEY"
 _OPENAI_HOST = "api.openai.com"

@@ -9,10 +9,10 @@ from typing import Any
 
 import openai
 
+from hardset.compute.models import served_name
 from hardset.errors import HardsetError
-from hardset.models import served_name
 from hardset.progress import log
-from hardset.remote import shown
+from hardset.storage.remote import shown
 from hardset.systems.base import Generation, Mode, Request, Sampling
 from hardset.systems.openai_access import access_to
 from hardset.systems.prompts import Prompt

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hardset.errors import HardsetError
-from hardset.languages import Pair, english_name
-from hardset.scripts import in_script_of
+from hardset.text.chinese import in_script_of
+from hardset.text.languages import Pair, english_name
 
 TEMPLATES = {
     "chat": "Translate this {source_language} text into {target_language}. Reply with the translation and nothing "

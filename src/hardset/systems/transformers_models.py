@@ -7,14 +7,14 @@ from typing import Any
 import torch
 import transformers
 
-from hardset.batching import DTYPES, all_devices, by_token_budget, halving, tuned_for_device
+from hardset.compute.batching import DTYPES, all_devices, by_token_budget, halving, tuned_for_device
 from hardset.errors import HardsetError
-from hardset.languages import Pair
 from hardset.systems.base import Generation, Mode, Request, Sampling
 from hardset.systems.decoding import Row, Vocabulary, decode
 from hardset.systems.language_tokens import steer
 from hardset.systems.local_models import LocalModel
 from hardset.systems.prompts import Prompt
+from hardset.text.languages import Pair
 
 CPU_BYTES, GPU_BYTES = 10**9, 8 * 10**9
 """What the keys and values of a batch's prompts may take. Its slowest sample sets its time, so larger is faster."""

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hardset.cache import cache_folder, recall_rows, remember_rows
+from hardset.compute.cache import cache_folder, recall_rows, remember_rows
+from hardset.compute.code import code_digest
+from hardset.compute.models import Model, locate
 from hardset.errors import HardsetError
-from hardset.identity import code_digest, digest
 from hardset.metrics.base import Batch, Rows, SegmentMetric
-from hardset.models import Model, locate
 from hardset.progress import progress_bar
+from hardset.storage.hashes import digest
 
 INPUTS_A_SHARD = 512
 _SCORE_AND_CUT = struct.Struct("<d?")
@@ -65,7 +66,7 @@ class NeuralMetric(SegmentMetric):
 
     def fetch_models(self) -> None:
         """For a metric that was opened on another machine."""
-        self.model = at_hand(self.model)
+        self.model = on_this_machine(self.model)
 
     def compute_anywhere(self, inputs: Sequence[Input]) -> Scores:
         self.fetch_models()
@@ -92,7 +93,7 @@ class NeuralMetric(SegmentMetric):
         return np.array([(combine([s for s, _ in group]), 1, any(cut for _, cut in group)) for group in groups])
 
     def _scores(self, inputs: list[Input], spread: Spread, step: int) -> dict[Input, tuple[float, bool]]:
-        scope = digest(code_digest("metrics/neural"), type(self).__name__, self.signature)
+        scope = digest(code_digest(type(self).__module__), type(self).__name__, self.signature)
         keys = {one: bytes.fromhex(digest(*one)[:32]) for one in inputs}
         path = cache_folder("scores") / f"{scope[:32]}.sqlite"
         stored = recall_rows(path, keys.values()) if self.runtime.cache else {}
@@ -113,7 +114,7 @@ class NeuralMetric(SegmentMetric):
         return scores
 
 
-def at_hand(model: Model, weights: bool = True) -> Model:
+def on_this_machine(model: Model, weights: bool = True) -> Model:
     """The same files on this machine: the hub's at the same commit, or a folder that the machines share."""
     if model.folder.is_dir():
         return model

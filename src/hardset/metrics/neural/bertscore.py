@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from hardset.compute.models import load_pretrained, locate
 from hardset.errors import HardsetError
-from hardset.languages import Language
 from hardset.metrics.neural.base import Input, NeuralMetric, Runtime, Scores, token_ids, token_limit
-from hardset.models import load_pretrained, locate
+from hardset.text.languages import Language
 
 _LAYERS = {
     "FacebookAI/roberta-large": 17,
@@ -37,7 +37,7 @@ class BertScore(NeuralMetric):
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any, Any]:
-        from hardset.batching import Replicas
+        from hardset.compute.batching import Replicas
 
         tokenizer, model = load_pretrained("AutoModel", self.model, self.runtime.precision)
         layers = getattr(getattr(model, "encoder", None), "layer", ())
@@ -49,7 +49,7 @@ class BertScore(NeuralMetric):
     def compute(self, inputs: Sequence[Input]) -> Scores:
         import torch
 
-        from hardset.batching import padded
+        from hardset.compute.batching import padded
 
         tokenizer, config, replicas = self._loaded
         texts = list(dict.fromkeys(text for one in inputs for text in (one.hypothesis, one.reference)))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import yaml
 
+from hardset.compute.models import locate
 from hardset.errors import HardsetError
-from hardset.metrics.neural.base import Input, NeuralMetric, Runtime, Scores, at_hand
+from hardset.metrics.neural.base import Input, NeuralMetric, Runtime, Scores, on_this_machine
 from hardset.metrics.neural.unbabel import UnbabelComet
-from hardset.models import locate
 from hardset.progress import log
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Comet(NeuralMetric):
 
     def fetch_models(self) -> None:
         super().fetch_models()
-        self._encoder = at_hand(self._encoder, weights=False)
+        self._encoder = on_this_machine(self._encoder, weights=False)
 
     @cached_property
     def _scorer(self) -> "CometScorer | UnbabelComet":

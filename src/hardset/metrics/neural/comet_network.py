@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 
-from hardset.batching import DTYPES, Replicas, padded
+from hardset.compute.batching import DTYPES, Replicas, padded
 from hardset.errors import HardsetError
 from hardset.metrics.neural.base import Input, Runtime, Scores, token_ids
 from hardset.metrics.neural.comet_checkpoint import REFERENCE_BASED, SENTINEL, UNIFIED, Checkpoint

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from hardset.compute.models import load_pretrained
 from hardset.errors import HardsetError
 from hardset.metrics.neural.base import Input, NeuralMetric, Scores, token_limit
-from hardset.models import load_pretrained
 
 
 class _PairMetric(NeuralMetric):
     @cached_property
     def _loaded(self) -> tuple[Any, Any, Any]:
-        from hardset.batching import Replicas
+        from hardset.compute.batching import Replicas
 
         tokenizer, model = load_pretrained("AutoModelForSequenceClassification", self.model, self.runtime.precision)
         return tokenizer, model.config, Replicas(model, self.runtime.devices)
@@ -20,7 +20,7 @@ class _PairMetric(NeuralMetric):
     def _logits(self, firsts: list[str], seconds: list[str]) -> tuple[Any, list[bool]]:
         import torch
 
-        from hardset.batching import padded
+        from hardset.compute.batching import padded
 
         tokenizer, config, replicas = self._loaded
         limit = token_limit(tokenizer, config)

@@ -1,9 +1,9 @@
 """Neural metrics by name."""
 
+from hardset.compute.models import locate
 from hardset.errors import HardsetError
-from hardset.languages import Language
 from hardset.metrics.neural.base import NeuralMetric, Runtime
-from hardset.models import locate
+from hardset.text.languages import Language
 
 DEFAULT_MODELS = {
     "comet": "Unbabel/wmt22-comet-da",

@@ -17,7 +17,7 @@ class Similarity(NeuralMetric):
         import sentence_transformers
         import transformers
 
-        from hardset.batching import DTYPES, Replicas
+        from hardset.compute.batching import DTYPES, Replicas
 
         transformers.logging.disable_progress_bar()
         model = sentence_transformers.SentenceTransformer(str(self.model.folder), device="cpu")

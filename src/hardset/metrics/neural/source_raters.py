@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from hardset.compute.models import load_pretrained, locate
 from hardset.errors import HardsetError
 from hardset.metrics.base import Rows
-from hardset.metrics.neural.base import Input, Runtime, at_hand, token_ids, token_limit
+from hardset.metrics.neural.base import Input, Runtime, on_this_machine, token_ids, token_limit
 from hardset.metrics.neural.comet import RATER, Comet
-from hardset.models import load_pretrained, locate
 
 
 class SourceRater:
@@ -31,9 +31,9 @@ class SourceRater:
 
     @cached_property
     def _regression(self) -> Callable[[Sequence[str]], list[float]]:
-        from hardset.batching import Replicas, padded
+        from hardset.compute.batching import Replicas, padded
 
-        tokenizer, network = load_pretrained("AutoModelForSequenceClassification", at_hand(self.model))
+        tokenizer, network = load_pretrained("AutoModelForSequenceClassification", on_this_machine(self.model))
         if network.config.num_labels != 1:
             raise HardsetError(f"{self.model.name} is a classifier, not a regression model. Name another rater.")
         replicas, limit = Replicas(network), token_limit(tokenizer, network.config)

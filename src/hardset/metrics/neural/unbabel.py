@@ -10,7 +10,7 @@ from pathlib import Path
 
 import orjson
 
-from hardset.cache import cache_folder, lock_for
+from hardset.compute.cache import cache_folder, lock_for
 from hardset.errors import HardsetError
 from hardset.metrics.neural.base import Input, Scores
 from hardset.progress import log

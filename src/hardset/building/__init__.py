@@ -1,0 +1,1 @@
+"""`hardset build`: mine a corpus, pool the candidates, and select a suite."""

@@ -1,0 +1,47 @@
+"""Near-duplicates, including sentences that one template wrote ("X is a village in Y")."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from hardset.records import Span
+from hardset.text.languages import Language
+from hardset.text.words import located_words
+
+SIMILAR = 0.6
+"""The Jaccard similarity of word pairs from which two sentences count as one."""
+
+Shingles = frozenset[tuple[str, str]]
+
+
+def shingles(language: Language, text: str, names: Sequence[Span]) -> Shingles:
+    """Word pairs of the sentence's skeleton, in which every run of names and numbers is one blank."""
+    capitals_mark_names = language.cased and not language.capitalises_nouns
+    skeleton = [
+        "_"
+        if any(map(str.isdigit, word))
+        or any(left < start + len(word) and start < right for left, right in names)
+        or (capitals_mark_names and index > 0 and word[0].isupper())
+        else word.lower()
+        for index, (word, start) in enumerate(located_words(language, text))
+    ]
+    return frozenset(pairwise(["^", *(word for word, _ in groupby(skeleton)), "$"]))
+
+
+class NearDuplicates:
+    def __init__(self) -> None:
+        self._sizes = array("i")
+        self._holders: dict[tuple[str, str], array[int]] = defaultdict(lambda: array("i"))
+
+    def holds(self, candidate: Shingles) -> bool:
+        holders = b"".join(self._holders.get(shingle, b"") for shingle in candidate)
+        shared = np.bincount(np.frombuffer(holders, np.intc), minlength=len(self._sizes))
+        return bool(np.any(shared >= SIMILAR * (len(candidate) + np.array(self._sizes) - shared)))
+
+    def add(self, candidate: Shingles) -> None:
+        for shingle in candidate:
+            self._holders[shingle].append(len(self._sizes))
+        self._sizes.append(len(candidate))

@@ -1,0 +1,1 @@
+"""Where work runs and is remembered: engines, models, batches, kernels and the cache."""

@@ -1,0 +1,1 @@
+"""`hardset evaluate`: load, score, analyse and store."""

@@ -1,0 +1,84 @@
+"""How often outputs are flagged, or were cut at a metric's limit, for each system and category."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hardset.checks.flags import content_flags, in_other_chinese_script
+from hardset.evaluation.batches import Scored
+from hardset.evaluation.coverage import Translations
+from hardset.exchange.evaluation_set import EvaluationSet
+from hardset.exchange.system_outputs import SampleFlags
+from hardset.records import ALL
+from hardset.results import Evaluation, Flag
+from hardset.stats.arrays import Floats, Indices
+from hardset.text.languages import Language, Pair, english_name, get_language
+
+NOTED_SHARE = 0.1
+"""Of a system's outputs in the wrong script. Each of them loses much of its BLEU and chrF."""
+
+
+def sample_flags(system: Translations, test_set: EvaluationSet, pair: Pair, thorough: bool) -> SampleFlags:
+    """A run brings its flags. Other outputs get every check only beside a neural metric, which faults can fool."""
+    flags, target = dict(system.flags or {}), _as_the_references_write(pair.target, test_set)
+    for place, (source, texts) in enumerate(zip(test_set.sources.texts, system.samples, strict=True)):
+        for sample, text in enumerate(texts):
+            if system.flags is None and (thorough or not text.strip()):
+                flags[place, sample] = content_flags(source, text, Pair(pair.source, target))
+            elif in_other_chinese_script(source, text, target):
+                flags[place, sample] = list(dict.fromkeys([*flags.get((place, sample), []), "wrong_script"]))
+    return {key: found for key, found in flags.items() if found}
+
+
+def _as_the_references_write(target: Language, test_set: EvaluationSet) -> Language:
+    """Users write `zh` for Traditional references too, and outputs are scored against those."""
+    texts = [row[0] for row in test_set.references[:: max(1, len(test_set.references) // 100)] if row]
+    if 2 * sum(in_other_chinese_script("", text, target) for text in texts) <= len(texts):
+        return target
+    return get_language("zh-Hant" if target.likely_script == "Hans" else "zh")
+
+
+def wrong_script_notes(evaluation: Evaluation, test_set: EvaluationSet, pair: Pair) -> list[str]:
+    """A sentence on each system that often writes the other Chinese script."""
+    return [
+        f"{row.system} is not in {english_name(_as_the_references_write(pair.target, test_set))} on {row.rate:.0%} of "
+        "the items, but in the other script, which costs it much of its score. Convert it, or check --pair."
+        for row in evaluation.flags
+        if (row.flag, row.category) == ("wrong_script", ALL) and row.rate >= NOTED_SHARE
+    ]
+
+
+def tabulate_flags(
+    systems: Mapping[str, Translations],
+    flags: Mapping[str, SampleFlags],
+    scored: Sequence[Scored],
+    test_set: EvaluationSet,
+    covered: Indices,
+    evaluation: Evaluation,
+) -> None:
+    """Rates are over the `covered` sources, like the scores beside them."""
+    neural, groups = [one for one in scored if one.metric.counts_cuts], test_set.members_among(covered)
+    for name, system in systems.items():
+        shares: dict[str, Floats] = defaultdict(lambda: np.zeros(len(test_set.sources)))
+        for (place, _), found in flags[name].items():
+            for flag in found:
+                shares[flag][place] += 1 / len(system.samples[place])
+        for flag in sorted(shares):
+            _add(name, flag, shares[flag][covered], groups, evaluation)
+        for one in neural:
+            cuts = one.systems[name].expected()[:, -1]
+            _add(name, f"cut_by_{one.metric.name}", cuts, test_set.members_among(one.sources), evaluation)
+    for one in neural:
+        if count := int(sum(samples.rows[:, -1].sum() for samples in one.systems.values())):
+            evaluation.about["notes"].append(
+                f"{one.metric.name} saw only the start of {count:,} inputs, which pass its model's limit. "
+                "flags.tsv gives their share of each category."
+            )
+
+
+def _add(system: str, flag: str, shares: Floats, groups: Mapping[str, Indices], evaluation: Evaluation) -> None:
+    if shares.any():
+        evaluation.flags += [
+            Flag(system, name, flag, float(shares[members].mean())) for name, members in groups.items()
+        ]

@@ -1,0 +1,40 @@
+"""The settings of an evaluation that most users leave alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hardset.evaluation.coverage import Missing
+from hardset.options import Options, Seed
+from hardset.storage.paths import StrPath
+
+
+@dataclass(frozen=True)
+class EvaluateOptions(Options):
+    by_difficulty: bool = False
+    lexicon: StrPath | None = None
+    spacy_model: StrPath | None = None
+    categories: StrPath | None = None
+    documents: StrPath | None = None
+    lower_is_better: Sequence[str] | set[str] = ()
+    """Names of loaded scores. An error metric such as MetricX is known by its name."""
+    higher_is_better: Sequence[str] | set[str] = ()
+    unicode: Literal["nfc", "keep"] | None = None
+    """Whether to compose accented letters. Without a choice, an evaluation stops where it would matter."""
+    missing: Missing = "error"
+    draws: int | None = None
+    """Raised to the default, if it is less."""
+    seed: Seed = 1
+    detect: Mapping[str, Annotated[float, Field(gt=0)]] = field(default_factory=dict)
+    """For each metric, the difference to plan for; by default, each pair's own."""
+    baseline: str | None = None
+    """A system against which every other is tested; see `Evaluation.regressions`."""
+    precision: Literal["fp32", "bf16", "fp16"] = "fp32"
+    """Of neural metrics."""
+    engine: Literal["local", "ray"] = "local"
+    """Where neural metrics run: local or ray."""
+    encoding: str = "utf-8"
+    cache: bool = True
+    overwrite: bool = False

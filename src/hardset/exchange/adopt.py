@@ -1,0 +1,104 @@
+"""`hardset adopt`: a suite from an existing table of sources and categories."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hardset import __version__
+from hardset.checks.references import is_written_in, require_translations
+from hardset.errors import HardsetError, readable
+from hardset.exchange.delivery import one_line, only_name
+from hardset.exchange.forms import read_input
+from hardset.exchange.headings import reference_columns, references_in
+from hardset.exchange.labels import category_spellings
+from hardset.exchange.sources import CANARY
+from hardset.exchange.testsets import usable_references
+from hardset.progress import log
+from hardset.records import ALL, CATEGORIES, LENGTH_HALVES, Item
+from hardset.storage.hashes import describe_files, digest, item_id
+from hardset.storage.paths import StrPath, optional_path
+from hardset.storage.tables import printable
+from hardset.suite.storage import Suite, check_destination, item_of, store_suite
+from hardset.text.languages import Pair, get_pair
+from hardset.text.words import length, length_unit
+
+UNLABELLED = "general"
+
+
+def adopt(
+    table: StrPath,
+    *,
+    pair: str,
+    output: StrPath | None = None,
+    name: str | None = None,
+    licence: str = "",
+    root: StrPath = "suites",
+    encoding: str = "utf-8",
+) -> Suite:
+    """Store the rows of a TSV, CSV or XLSX file, or an `items.jsonl`, as a suite, in their order."""
+    path, languages, destination = Path(table), get_pair(pair), optional_path(output)
+    if name is not None and (Path(name).name != name or name.startswith(".") or not name):
+        raise HardsetError(f"--name {printable(name)}: a name is also a folder's. Use letters, digits and dashes.")
+    check_destination(destination)
+    items = list(_items(path, languages, encoding))
+    if not items:
+        raise HardsetError(f"{path}: no rows under the header. Give one source a row.")
+    sources = [item.source for item in items]
+    if not is_written_in(languages.source, sources):
+        raise HardsetError(f"{path}: the sources are not in {languages.source.name}. Check --pair and the headings.")
+    require_translations(str(path), sources, [item.references for item in items], languages)
+    items = [replace(item, length=length(languages.source, item.source)) for item in items]
+    repeats = len(items) - len({item.source for item in items})
+    stem = readable(only_name(path))
+    about = {
+        "name": name or (stem if stem.endswith(str(languages)) else f"{stem}-{languages}"),
+        "pair": str(languages),
+        "hardset": __version__,
+        "inputs": {"table": describe_files([path] if path.is_file() else [])},
+        "licence": licence,
+        "length_unit": length_unit(languages.source),
+        "categories": {label: {"items": count} for label, count in Counter(item.category for item in items).items()},
+        "notes": [f"Items that repeat an earlier item's source: {repeats}."] if repeats else [],
+    }
+    suite, written = store_suite(about, items, [], destination, Path(root))
+    if not written:
+        log.info("%s already holds this content, so nothing was written.", suite.path)
+    return suite
+
+
+def _items(path: Path, pair: Pair, encoding: str) -> Iterator[Item]:
+    file = read_input(path, encoding)
+    if not (table := file.table(["source"], pair)):
+        raise HardsetError(f"{path}: no header row. Head the columns source and category.")
+    label_column, columns = table.first_of("category", "label"), reference_columns(table)
+    rows = [(line, row) for line, row in table.rows if not table.text(line, row, "source").startswith(CANARY)]
+    spellings = category_spellings(table.text(line, row, label_column) for line, row in rows)
+    seen: Counter[str] = Counter()
+    ids: dict[str, str] = {}
+    for line, row in rows:
+        place = table.place(line)
+        for column in filter(table.columns.__contains__, ("id", "source", label_column or "")):
+            if column and not table.text(line, row, column).strip():
+                raise HardsetError(f"{path}, {place}: the {column} is blank. Fill it in, or remove the row.")
+        # Only JSONL can say that a line break is meant.
+        tidied = str if file.form == "jsonl" else one_line
+        source, label = tidied(table.text(line, row, "source")), spellings[table.text(line, row, label_column)]
+        label = label.lower() if label.lower() in (ALL, *CATEGORIES, *LENGTH_HALVES) else label or UNLABELLED
+        if label == ALL:
+            raise HardsetError(f"{path}, {place}: the category '{ALL}' means every item. Rename it.")
+        name = table.text(line, row, "id") or (
+            "h" + digest(source, seen[source])[:15] if seen[source] else item_id(source)
+        )
+        seen[source] += 1
+        if (earlier := ids.setdefault(name, place)) != place:
+            raise HardsetError(f"{path}, {place}: the id '{printable(name)}' is also in {earlier}. Give each its own.")
+        references = map(tidied, usable_references(references_in(table, line, row, columns)))
+        record = (row if file.form == "jsonl" else {"url": row.get("url")}) | {
+            "id": name,
+            "source": source,
+            "title": row.get("title") or row.get("document"),
+            "references": list(dict.fromkeys(references)),
+        }
+        category = {"category": "length", "half": label} if label in LENGTH_HALVES else {"category": label}
+        yield item_of(record | category, f"{path}, {place}")

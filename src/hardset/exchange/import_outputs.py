@@ -1,0 +1,134 @@
+"""`hardset import`: systems' outputs, from what WMT returns to a file a system."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from hardset.checks.misalignment import Misalignment, find_misalignment
+from hardset.checks.references import is_written_in
+from hardset.errors import HardsetError
+from hardset.exchange.delivery import Request
+from hardset.exchange.joining import Joined
+from hardset.exchange.readers import read_joined
+from hardset.exchange.suites import open_suite
+from hardset.progress import log
+from hardset.records import Item
+from hardset.storage.file_sets import lines_bytes, write_files
+from hardset.storage.paths import StrPath, as_paths, optional_path
+from hardset.storage.tables import printable
+from hardset.storage.writing import json_line
+
+_UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|]|^[.-]')
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    pair: str | None = None
+    """For outputs in another target language than the suite's."""
+    sources: StrPath | None = None
+    """The lines that plain text files were translated from, in any order."""
+    ignore_unknown: bool = False
+    """Pass over rows and files that are not the suite's."""
+    encoding: str = "utf-8"
+    overwrite: bool = False
+    systems: Sequence[StrPath] = ()
+    """Outputs that references should not be copies of."""
+    replace: bool = False
+    """A delivered reference replaces the item's earlier ones."""
+    keep_flagged: bool = False
+    """Store the references that would be held back."""
+
+
+class Coverage(NamedTuple):
+    system: str
+    translated: int
+    missing: int
+    empty: int
+    """Among the translated."""
+    path: Path | None
+    """None for a system that translated none of the items."""
+
+
+def import_outputs(
+    suite: StrPath, files: StrPath | Sequence[StrPath], output: StrPath, *, options: ImportOptions | None = None
+) -> list[Coverage]:
+    """Write each system's translations of the suite to `output/SYSTEM.jsonl`, which `evaluate` reads."""
+    options = options or ImportOptions()
+    if options.systems or options.replace or options.keep_flagged:
+        raise HardsetError("--system, --replace and --keep-flagged are for references. Add --references.")
+    found, pair = open_suite(Path(suite), options.pair)
+    request = Request(found.items, pair, False, options.encoding, optional_path(options.sources))
+    systems: dict[str, list[str | None]] = {}
+    for joined in read_joined(as_paths(files), request, options.ignore_unknown):
+        for name, problem, misalignment in misalignments(joined, found.items):
+            if misalignment.shift:  # the poorest systems' lengths follow nothing
+                log.warning("%s: %s. Check that system's file.", printable(name), problem)
+        _collect(joined, systems, len(found.items))
+    # In WMT24's files, a system that skipped the test suites has empty lines for them.
+    systems = {name: texts if any(texts) else [None] * len(texts) for name, texts in systems.items()}
+    if not any(map(any, systems.values())):
+        raise HardsetError(
+            f"{as_paths(files)[0]}: has the suite's sources, but no system's translations of them. "
+            "Name the file that came back; for references, add --references."
+        )
+    paths = _file_names(systems, Path(output))
+    coverage, content = [], {}
+    for name, texts in sorted(systems.items()):
+        there = [text for text in texts if text is not None]
+        if pair and there and not is_written_in(pair.target, there):
+            log.warning("%s does not seem to be in %s.", printable(name), pair.target.name)
+        if there:
+            records = ({"id": item.id, "samples": [text]} for item, text in zip(found.items, texts, strict=True))
+            content[paths[name]] = lines_bytes(map(json_line, records))
+        empty = sum(not text.strip() for text in there)
+        coverage.append(Coverage(name, len(there), len(texts) - len(there), empty, paths[name] if there else None))
+    write_files(content, options.overwrite)
+    return coverage
+
+
+def misalignments(joined: Joined, items: Sequence[Item]) -> Iterator[tuple[str, str, Misalignment]]:
+    """Each column that seems out of step, with a sentence on where. A file joined by order alone is refused."""
+    places, rows = list(joined.rows), list(joined.rows.values())
+    sources = [items[place].source for place in places]
+    for name in dict.fromkeys(name for row in rows for name in row.texts):
+        if found := find_misalignment(sources, [row.texts.get(name) for row in rows]):
+            problem = f"{joined.where(places[found.first])} to {rows[found.last].place}: {found}"
+            if joined.delivery.by_order:
+                raise HardsetError(
+                    f"{problem}. Give a line for each item in the order of items.jsonl, or name the file that was "
+                    "translated with --sources."
+                )
+            yield name, problem, found
+
+
+def _collect(joined: Joined, systems: dict[str, list[str | None]], size: int) -> None:
+    """A system may come in parts."""
+    if joined.foreign:
+        log.info("%s: passed over %s rows that are not the suite's.", joined.delivery.path, f"{joined.foreign:,}")
+    for place, row in joined.rows.items():
+        for name, text in row.texts.items():
+            if name not in systems:
+                systems[name] = [None] * size
+            if text is not None and systems[name][place] not in (None, text):
+                raise HardsetError(
+                    f"{joined.where(place)}: '{printable(name)}' has another translation of this item in an earlier "
+                    "file. Rename one file, or name one direction with --pair."
+                )
+            if text is not None:
+                systems[name][place] = text
+
+
+def _file_names(systems: dict[str, list[str | None]], folder: Path) -> dict[str, Path]:
+    """Distinct even on a file system that ignores case."""
+    owners: dict[str, str] = {}
+    paths = {}
+    for name in systems:
+        stem = _UNSAFE_IN_NAME.sub("_", name.strip())[:60]
+        if (other := owners.setdefault(stem.casefold(), name)) != name:
+            raise HardsetError(
+                f"The systems '{printable(other)}' and '{printable(name)}' would share {stem}.jsonl. Rename one."
+            )
+        paths[name] = folder / f"{stem}.jsonl"
+    return paths

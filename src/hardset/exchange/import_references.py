@@ -1,0 +1,160 @@
+"""`hardset import --references`: translators' files into a new version of the suite."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
+from hardset.errors import HardsetError
+from hardset.exchange.delivery import Request, one_line
+from hardset.exchange.import_outputs import ImportOptions, misalignments
+from hardset.exchange.joining import Joined
+from hardset.exchange.readers import read_joined
+from hardset.exchange.suites import open_suite, systems_of
+from hardset.exchange.system_outputs import Outputs
+from hardset.progress import log
+from hardset.records import Item
+from hardset.storage.hashes import describe_files
+from hardset.storage.paths import StrPath, as_paths, optional_path
+from hardset.suite.storage import Suite, check_destination, derive_suite, newest_descendant, require_manifest
+from hardset.text.languages import Pair, get_pair
+
+HELD_BACK = ("edited_source", "wrong_language")
+"""With these flags a text is no translation of the item, and would make every score on it wrong."""
+
+
+class ReferenceFlag(NamedTuple):
+    flag: str
+    id: str
+    file: str
+    place: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class ImportedReferences:
+    suite: Suite
+    written: bool
+    """False if that version was there already."""
+    added: int
+    held_back: int
+    flags: list[ReferenceFlag]
+
+
+def import_references(
+    suite: StrPath,
+    files: StrPath | Sequence[StrPath],
+    output: StrPath | None = None,
+    *,
+    options: ImportOptions | None = None,
+) -> ImportedReferences:
+    """Add references, and store the result in `output` or as the suite's next version."""
+    options, paths = options or ImportOptions(), as_paths(files)
+    parent, asked = open_suite(Path(suite), options.pair)
+    own = get_pair(require_manifest(parent)["pair"])
+    pair = max(own, asked or own, key=lambda pair: len(pair.target.code))  # the one that names the variety
+    if not (asked or own).matches(own):
+        raise HardsetError(f"{suite} holds references for {own} only. Leave out --pair.")
+    check_destination(optional_path(output))
+    systems = systems_of(options.systems, parent, options.encoding)
+    base = newest_descendant(parent, optional_path(output))
+    # Files are joined to the version that was named, and what they deliver is added to the newest.
+    latest = {(item.id, item.source): item for item in (*base.items, *base.spares)}
+    named = [latest.get((item.id, item.source), item) for item in parent.items]
+    request = Request(parent.items, pair, True, options.encoding, optional_path(options.sources))
+    delivered: dict[tuple[str, str], list[str]] = {}
+    flags: list[ReferenceFlag] = []
+    held_back = 0
+    for joined in read_joined(paths, request, options.ignore_unknown):
+        checked = list(_checked(joined, named, pair, systems, options.replace))
+        _require_sound(joined, checked, parent.items, pair, options.keep_flagged)
+        for place, text, found in checked:
+            item, row = parent.items[place], joined.rows[place]
+            flags += [
+                ReferenceFlag(flag, item.id, joined.delivery.path.name, row.place, why) for flag, why in found.items()
+            ]
+            if not options.keep_flagged and not found.keys().isdisjoint(HELD_BACK):
+                held_back += 1
+            elif text:
+                delivered.setdefault((item.id, item.source), []).append(text)
+
+    items, spares = (
+        [_with_delivered(item, delivered, options.replace) for item in part] for part in (base.items, base.spares)
+    )
+    added = sum(len({*item.references} - {*latest[item.id, item.source].references}) for item in (*items, *spares))
+    if dropped := len(delivered.keys() - latest.keys()):
+        log.warning("Left out the translations of %s items that %s no longer has.", dropped, base.path)
+    flags = list(dict.fromkeys(flags))
+    change = {
+        "kind": "references",
+        "summary": f"{added} references were added.",
+        "inputs": describe_files(path for path in paths if path.is_file()),
+        "flag_counts": dict(Counter(one.flag for one in flags)),
+        # A translator's comments are for the suite's maker, and a suite may be published.
+        "flags": [one._asdict() for one in flags if one.flag not in ("blank", "comment")],
+    }
+    return ImportedReferences(
+        *derive_suite(base, items, spares, change, optional_path(output)), added, held_back, flags
+    )
+
+
+def _with_delivered(item: Item, delivered: Mapping[tuple[str, str], list[str]], replacing: bool) -> Item:
+    texts = delivered.get((item.id, item.source), [])
+    earlier = () if replacing and texts else item.references
+    return replace(item, references=tuple(dict.fromkeys([*earlier, *texts])))
+
+
+class _Checked(NamedTuple):
+    place: int
+    text: str
+    flags: dict[str, str]
+
+
+def _checked(
+    joined: Joined, items: Sequence[Item], pair: Pair, systems: Mapping[str, Outputs], replacing: bool
+) -> Iterator[_Checked]:
+    for place, row in joined.rows.items():
+        item = items[place]
+        of_row = {"edited_source": row.source or ""} if place in joined.edited else {}
+        of_row |= {"comment": row.comment} if row.comment else {}
+        texts = [one_line(text).strip() for text in row.texts.values() if text and text.strip()]
+        if not texts:
+            yield _Checked(place, "", ({} if item.references else {"blank": ""}) | of_row)
+        outputs = [
+            (name, text) for name, one in systems.items() for text in (*one.samples[place], one.greedy[place]) if text
+        ]
+        for text in texts:
+            flags = dict(of_row)
+            if in_wrong_language(item.source, text, pair):
+                flags["wrong_language"] = text
+            elif numbers := changed_numbers(item.source, text):
+                flags["changed_numbers"] = ", ".join(numbers)
+            if system := near_copy_of(text, outputs, pair):
+                flags["near_copy"] = system
+            earlier = [] if replacing or text in item.references else [(one, one) for one in item.references]
+            if near_copy_of(text, earlier, pair):
+                flags["near_reference"] = "if it is a correction, import it with --replace"
+            yield _Checked(place, text, flags)
+
+
+def _require_sound(joined: Joined, checked: list[_Checked], items: Sequence[Item], pair: Pair, keep: bool) -> None:
+    """Faults of a whole file."""
+    filled = [one for one in checked if one.text]
+    if not filled:
+        raise HardsetError(
+            f"{joined.where(checked[0].place)}: no item from here on has a translation. Name the file that the "
+            "translator filled in."
+        )
+    for flag, problem in zip(HELD_BACK, ("has another source", f"not in {pair.target.name}"), strict=True):
+        flagged = [one for one in filled if flag in one.flags]
+        if 2 * len(flagged) > len(filled) and not keep:
+            raise HardsetError(
+                f"{joined.where(flagged[0].place)}: {problem}, like {len(flagged)} of the file's {len(filled)} "
+                "translations. Check that the file is for this suite, or pass --keep-flagged if they are right."
+            )
+    for _, problem, misalignment in misalignments(joined, items):
+        if misalignment.shift and not keep:
+            raise HardsetError(f"{problem}. Move them back, or pass --keep-flagged if they are right.")
+        log.warning("%s. Check that no column was sorted alone.", problem)

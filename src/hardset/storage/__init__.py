@@ -1,0 +1,1 @@
+"""Reading and writing: users' files, tables, workbooks, hashes, and outputs that arrive whole."""

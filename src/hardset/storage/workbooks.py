@@ -1,0 +1,195 @@
+"""Workbooks that people fill in: the one place that writes them, and the one that reads them back."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hardset.errors import HardsetError
+from hardset.storage.reading import open_bytes, uncompressed_name
+from hardset.storage.tables import HeaderFinder, Table, check_header
+from hardset.storage.writing import is_taken, replacing, taken_error
+
+FORMAT_VERSION = 1
+ABOUT = "about"
+MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 200_000_000, 200_000, 50
+MAX_CELL_CHARACTERS = 32_767
+_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+_TITLE_ROWS, _LAST_ROW = 20, 1 << 20
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f]|FFF[EF])_")
+_REMEDY = "Open it in a spreadsheet program and save it as .xlsx, without a password."
+
+_Rows = list[tuple[int, tuple[Any, ...]]]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    width: int = 20
+    locked: bool = True
+    choices: Sequence[str] = ()
+    """For a drop-down list."""
+
+
+@dataclass(frozen=True)
+class Sheet(Table):
+    about: dict[str, str]
+    """What `write_workbook` was told of the workbook; empty if that sheet is gone."""
+
+    def place(self, line: int) -> str:
+        return f"row {line}"
+
+
+def write_workbook(
+    path: Path,
+    columns: Sequence[Column],
+    rows: Sequence[Sequence[str]],
+    *,
+    title: str,
+    pages: Mapping[str, Sequence[str]] | None = None,
+    about: Mapping[str, str] | None = None,
+    overwrite: bool = False,
+) -> None:
+    """The sheet `title`, a sheet of paragraphs for each of `pages`, and `about`. Every cell is text."""
+    import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
+
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same content gives the same bytes
+        text = {"num_format": "@", "text_wrap": True, "valign": "top"}
+        styles = {True: book.add_format(text | {"bg_color": "#F2F2F2"}), False: book.add_format(text | {"locked": 0})}
+        sheet = book.add_worksheet(title)
+        _fill(path, sheet, [[column.name for column in columns]], [book.add_format({"bold": True})] * len(columns))
+        _fill(path, sheet, rows, [styles[column.locked] for column in columns], start=1)
+        _guard(sheet, columns, len(rows))
+        facts = {"format_version": str(FORMAT_VERSION), **(about or {})}
+        others = {name: [[line] for line in lines] for name, lines in (pages or {}).items()}
+        for name, cells in (others | {ABOUT: [list(fact) for fact in facts.items()]}).items():
+            page = book.add_worksheet(name)
+            page.set_column(0, 1, 70 if name == ABOUT else 120)
+            _fill(path, page, cells, [book.add_format(text)] * 2)
+            page.protect()
+    if path.is_file() and is_taken(path) and not overwrite:
+        if path.read_bytes() != buffer.getvalue():
+            raise taken_error(path)
+        return
+    with replacing(path) as draft:
+        draft.write_bytes(buffer.getvalue())
+
+
+def _fill(path: Path, sheet: Any, rows: Iterable[Sequence[str]], styles: Sequence[Any], start: int = 0) -> None:
+    for row, cells in enumerate(rows, start):
+        for column, cell in enumerate(cells):
+            if len(cell) > MAX_CELL_CHARACTERS or row >= MAX_ROWS:
+                raise HardsetError(
+                    f"{path}, row {row + 1}: a workbook holds {MAX_ROWS:,} rows, and {MAX_CELL_CHARACTERS:,} "
+                    "characters a cell. Use another format."
+                )
+            if cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would take this for its own markup
+                sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:], styles[column])
+            else:
+                (sheet.write_string if cell else sheet.write_blank)(row, column, cell, styles[column])
+
+
+def _guard(sheet: Any, columns: Sequence[Column], last_row: int) -> None:
+    """Neither Excel nor LibreOffice sorts locked cells, so the table is an editable range and a rule refuses typing."""
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, last_row, len(columns) - 1)
+    sheet.protect("", dict.fromkeys(("sort", "autofilter", "format_cells", "format_columns", "format_rows"), True))
+    sheet.unprotect_range(sheet.autofilter_ref, "table")
+    for place, column in enumerate(columns):
+        sheet.set_column(place, place, column.width)
+        if column.locked:
+            rule = {"validate": "length", "criteria": "<", "value": 0, "error_message": f"{column.name} is locked."}
+            sheet.data_validation(0, place, last_row, place, rule | {"ignore_blank": False})
+        elif column.choices:
+            sheet.data_validation(1, place, last_row, place, {"validate": "list", "source": list(column.choices)})
+
+
+def is_named_workbook(path: Path) -> bool:
+    return uncompressed_name(path).suffix.lower() in _SUFFIXES
+
+
+def read_workbook(path: Path, required: Sequence[str]) -> Sheet:
+    """The rows under the header that names all of `required`. Cells are stripped text."""
+    with open_bytes(path) as stream:
+        content = stream.read(MAX_BYTES)
+    if sheet := parse_workbook(path, content, lambda cells: cells if {*required} <= {*cells} else None, required):
+        return sheet
+    raise HardsetError(f"{path}: no sheet has a header row with {', '.join(required)}. Restore those headings.")
+
+
+def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed: Collection[str]) -> Sheet | None:
+    """The table under the one header that is found, if any. The columns `typed` may hold no formula or date."""
+    sheets = _sheets(path, content)
+    about = {_text(row[0]): _text(row[1]) for _, row in sheets.pop(ABOUT, [])}
+    if (version := about.get("format_version", "")).isdecimal() and int(version) > FORMAT_VERSION:
+        raise HardsetError(f"{path}: workbook format {version} is newer than this hardset reads. Upgrade hardset.")
+    found: dict[str, tuple[int, list[str], _Rows]] = {}
+    for name, rows in sheets.items():
+        for at, (number, row) in enumerate(rows[:_TITLE_ROWS]):
+            cells = [_text(cell).lower() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if header := find_header(cells):
+                found.setdefault(name, (number, header, rows[at + 1 :]))
+    if not found:
+        return None
+    if len(found) > 1:
+        raise HardsetError(f"{path}: the sheets {' and '.join(found)} each hold such a table. Keep one in a file.")
+    ((start, header, rows),) = found.values()
+    check_header(path, f"row {start}", header, len(rows))
+    return Sheet(path, header, list(_records(path, header, typed, rows)), about)
+
+
+def _records(
+    path: Path, header: list[str], typed: Collection[str], rows: _Rows
+) -> Iterator[tuple[int, dict[str, str]]]:
+    for number, row in rows:
+        for name, cell in zip(header, row, strict=False):
+            if name in typed and (cell.data_type in "de" or (cell.data_type == "f" and cell.number_format != "@")):
+                raise HardsetError(
+                    f"{path}, row {number}: the spreadsheet made the {name} a formula, an error or a date "
+                    f"({cell.value}). Format the cell as text, and type it again."
+                )
+        if any(cells := [_text(cell) for cell in row[: len(header)]]):
+            yield number, dict(zip(header, cells, strict=True))
+
+
+def _text(cell: Any) -> str:
+    text = "" if cell.value is None else str(cell.value)
+    return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), text).strip()
+
+
+def _sheets(path: Path, content: bytes) -> dict[str, _Rows]:
+    import openpyxl
+
+    data = io.BytesIO(content)
+    too_large = HardsetError(
+        f"{path}: larger than {MAX_ROWS:,} filled rows, or {MAX_BYTES // 10**6} MB unpacked. Split the workbook."
+    )
+    try:
+        with zipfile.ZipFile(data) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+                raise too_large
+            if any(b"<!ENTITY" in archive.read(part) for part in archive.infolist()):
+                raise HardsetError(f"{path}: declares XML entities, which no spreadsheet program does. {_REMEDY}")
+            sheets = {}
+            for sheet in openpyxl.load_workbook(data, read_only=True, keep_links=False).worksheets:
+                sheet.reset_dimensions()  # some programs state them wrongly
+                rows = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, max_row=_LAST_ROW), 1)
+                filled = ((at, row) for at, row in rows if any(cell.value is not None for cell in row))
+                sheets[sheet.title] = list(islice(filled, MAX_ROWS + 1))
+                if len(sheets[sheet.title]) > MAX_ROWS:
+                    raise too_large
+            return sheets
+    except HardsetError:
+        raise
+    except Exception as error:  # damage surfaces as whatever the zip, XML or cell reader happens to raise
+        raise HardsetError(f"{path}: damaged, or not an XLSX workbook ({error}). {_REMEDY}") from None

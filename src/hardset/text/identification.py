@@ -1,0 +1,130 @@
+"""Whether text is in the language it should be, judged by script and by function words."""
+
+import gzip
+import importlib.util
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+
+import msgpack  # type: ignore[import-untyped, unused-ignore]
+import regex
+
+from hardset.text.languages import LANGUAGES, UNKNOWN, Language
+
+NEIGHBOURS = {"Latin": ("en", "de", "fr", "es", "it", "pt", "nl"), "Cyrillic": ("ru", "uk")}
+"""The languages most often found inside another language's text of the same script."""
+
+COMMON_SHARE = 0.15
+"""Running text owes at least this share to its language's 100 commonest words."""
+
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_JAPANESE = r"\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}"
+_FIGURES = re.compile(r"\d[\d.,]")
+
+
+def wordfreq_code(language: Language) -> str:
+    return "sh" if language.base == "hr" else language.base
+
+
+@cache
+def common_words(code: str, count: int) -> frozenset[str]:
+    """wordfreq's `top_n_list`, from the head of its table: importing wordfreq takes longer than a small job."""
+    spec = importlib.util.find_spec("wordfreq")
+    assert spec and spec.origin
+    with gzip.open(Path(spec.origin).with_name("data") / f"small_{code}.msgpack.gz") as stream:
+        unpacker = msgpack.Unpacker(stream, read_size=4096)
+        bands = (unpacker.unpack() for _ in range(unpacker.read_array_header()))
+        words = chain.from_iterable(islice(bands, 1, None))  # after a header, words by falling frequency
+        return frozenset(islice((word for word in words if not _FIGURES.match(word)), count))
+
+
+def script_class(script: str) -> str:
+    """Its letters, for the inside of a character class of `regex` or PCRE2."""
+    return _JAPANESE if script == "Japanese" else rf"\p{{sc={script}}}"
+
+
+@cache
+def _script_patterns(script: str) -> tuple[regex.Pattern, regex.Pattern]:
+    """A run of the script's letters; and, in text without those, a word or an ideograph."""
+    return regex.compile(f"[{script_class(script)}]+"), regex.compile(rf"[{_JAPANESE}]|\p{{L}}+")
+
+
+def in_script(language: Language, text: str, share: float = 0.6) -> bool:
+    return _in_script(language.script, text, share)
+
+
+def _in_script(script: str, text: str, share: float) -> bool:
+    if not script or (script == "Latin" and text.isascii()):
+        return True
+    run, unit = _script_patterns(script)
+    if run.fullmatch(text):
+        return True
+    between = run.split(text)
+    rest = " ".join(between)
+    # Ideographs count one by one, other scripts by the word.
+    own = len(between) - 1 + (len(text) - len(rest) if script in {"Han", "Japanese"} else 0)
+    other = len(unit.findall(rest))
+    if script == "Han":
+        other += 4 * len(_KANA.findall(rest))  # Japanese is half ideographs
+    return own >= share * (own + other)
+
+
+def _has_function_words(language: Language) -> bool:
+    return language.in_table and language.script in NEIGHBOURS
+
+
+@cache
+def _function_words(language: Language) -> tuple[frozenset[str], frozenset[str]]:
+    """Function words that point to this language, and those that point to a neighbour."""
+    code = wordfreq_code(language)
+    others = [common_words(other, 60) for other in NEIGHBOURS[language.script] if other != code]
+    foreign = frozenset(word for word in frozenset().union(*others) if len(word) > 1)
+    return common_words(code, 150), foreign - common_words(code, 500)
+
+
+def foreign_words(language: Language) -> frozenset[str]:
+    """A text in the right script is in another language only if it holds one of these."""
+    return _function_words(language)[1] if _has_function_words(language) else frozenset()
+
+
+def in_language(language: Language, text: str) -> bool:
+    if not in_script(language, text):
+        return False
+    if not _has_function_words(language):
+        return True
+    own, foreign = _function_words(language)
+    # Case is kept, so that the Los of Los Angeles is no evidence; only the first word is lowered.
+    tokens = _LETTERS.findall(text[:1].lower() + text[1:])
+    if foreign.isdisjoint(tokens):
+        return True
+    return sum(map(own.__contains__, tokens)) >= sum(map(foreign.__contains__, tokens))
+
+
+def sample_of(texts: Sequence[str]) -> str:
+    return " ".join(text[:500] for text in texts[:: max(1, len(texts) // 200)])
+
+
+def likeliest_language(texts: Sequence[str]) -> Language | None:
+    """A file's language among those in the table: UNKNOWN if only its script is, None if not even that."""
+    sample = sample_of(texts)
+    scripts = dict.fromkeys(language.script for language in LANGUAGES.values())
+    script = next((script for script in scripts if _in_script(script, sample, share=0.5)), None)
+    if script is None or not _LETTERS.search(sample):
+        return None
+    candidates = [language for language in LANGUAGES.values() if language.script == script]
+    if script not in NEIGHBOURS:
+        return candidates[0]
+    shares = dict(zip(candidates, common_word_shares(texts, candidates), strict=True))
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] >= COMMON_SHARE else UNKNOWN
+
+
+def common_word_shares(texts: Sequence[str], languages: Sequence[Language]) -> list[float]:
+    """For each language of the table, the share of the texts' words that are among its 100 commonest."""
+    counts = Counter(_LETTERS.findall(sample_of(texts).lower()))
+    hits = (sum(counts[word] for word in common_words(wordfreq_code(language), 100)) for language in languages)
+    return [count / max(1, counts.total()) for count in hits]

@@ -1,0 +1,111 @@
+"""Baselines, warnings about selection, flags, and rare words."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hardset
+from benchmarks.setting import batch_of
+from hardset import EvaluateOptions, HardsetError
+from hardset.evaluation.rare_words import RareWords
+from hardset.evaluation.small_inputs import without_kernels
+from hardset.metrics.registry import open_metric
+from hardset.text.languages import get_language, get_pair
+from tests.evaluation.test_evaluate import Length, table
+from tests.report.invented import write_run, write_suite
+
+
+@pytest.fixture
+def suite(tmp_path):
+    return write_suite(tmp_path / "suite", 40)
+
+
+def test_a_loss_in_one_dimension_fails_the_gate(suite, run, tmp_path):
+    rates = {"old": {"all": 0.2}, "same": {"all": 0.2}, "new": {"all": 0.1, "grammar": 0.35}}
+    old, same, new = (write_run(tmp_path / name, suite, rate, 1) for name, rate in rates.items())
+    gate = ["--baseline", "old", "--fail-if-worse", "--metrics", "chrf,ter"]
+    assert run("evaluate", suite.path, old, same, *gate).returncode == 0
+    failed = run("evaluate", suite.path, new, old, *gate, "-o", "results")
+    assert failed.returncode == 3
+    assert "new is worse than old on grammar items" in failed.stdout
+    rows = table(tmp_path / "results/regressions.tsv")
+    worse = {(row["metric"], row["category"], float(row["delta"]) > 0) for row in rows if row["outcome"] == "worse"}
+    assert worse == {("chrf", "grammar", False), ("ter", "grammar", True)}
+    least = min(rows, key=lambda row: float(row["p"]))
+    assert float(least["p_adjusted"]) == pytest.approx(2 * 8 * float(least["p"]))
+
+
+def test_a_gate_that_could_not_fail_is_refused(suite, run, tmp_path):
+    a, b = (write_run(tmp_path / name, suite, {"all": 0.2}, 2) for name in "ab")
+    for systems, metrics, baseline, message in [
+        ([a, b], None, "c", "no such system. Name one of a, b"),
+        ([a], None, "a", "the only system"),
+        ([a, b], "inner", "a", "only diagnostics"),
+    ]:
+        with pytest.raises(HardsetError, match=message):
+            hardset.evaluate(suite.path, systems, metrics=metrics, options=EvaluateOptions(baseline=baseline))
+    assert "needs --baseline" in run("evaluate", suite.path, a, b, "--fail-if-worse").stderr
+
+
+def test_a_model_that_chose_the_items_is_called_out(tmp_path, caplog):
+    class Encoder(Length):
+        name, signature = "similarity", "model:LaBSE|rev:1"
+
+    models = [("panel system", "Qwen/Qwen3-8B"), ("rater", "small-nmt"), ("encoder", "sentence-transformers/LaBSE")]
+    chosen = [{"role": role, "name": name, "revision": "0" * 40} for role, name in models]
+    suite = write_suite(tmp_path / "suite", 4, selection_models=chosen)
+    recorded = {"mine": "Qwen3-8B", "small_nmt": "other", "bystander": "Qwen/Qwen3-8B-Base"}
+    runs = [write_run(tmp_path / name, suite, {"all": 0.2}, 1, model) for name, model in recorded.items()]
+    found = hardset.evaluate(suite.path, runs, metrics=[Encoder(), Length()], output=tmp_path / "results")
+    notes = [note for note in found.about["notes"] if "influenced" in note]
+    assert [note.split()[2] for note in notes] == ["mine", "small_nmt", "similarity"]
+    assert "Qwen/Qwen3-8B, as its panel system" in notes[0]
+    assert notes[0] in caplog.text
+    assert "as its panel system" in (tmp_path / "results/report.html").read_text()
+
+
+def test_flags_are_kept_by_sample_and_counted_on_scored_items(write):
+    def lines(*rows):
+        return [json.dumps(dict(zip(("id", "sample", "text", "flags"), row, strict=True))) for row in rows]
+
+    cut = ["truncated"]
+    flagged = lines(
+        (1, 1, "a", []), (1, 2, "aa", cut), (2, 1, "b", cut), (2, 2, "b", cut), (3, 1, "c", []), (3, 2, "c", [])
+    )
+    systems = [write("run.jsonl", flagged), write("gappy.jsonl", lines((1, 0, "", None), (3, 0, "c", None)))]
+    source, options = write("source.txt", ["eins", "zwei", "drei"]), EvaluateOptions(missing="intersect")
+    found = hardset.evaluate(source, systems, pair="de-en", metrics=[Length()], options=options)
+    assert found.flags == [("run", "all", "truncated", 0.25), ("gappy", "all", "empty", 0.5)]
+    assert json.loads(next(iter(found.outputs)))["flags"] == [[0, 1, "truncated"], [1, 0, "empty"]]
+
+
+TEXTS = st.text("ab 中文,.'-\n", max_size=20)
+
+
+@pytest.mark.parametrize(("name", "code"), [("bleu", "en"), ("bleu", "zh"), ("chrf", "en"), ("chrf++", "en")])
+@given(
+    hypotheses=st.lists(TEXTS, min_size=1, max_size=3),
+    references=st.lists(TEXTS.filter(str.strip), min_size=1, max_size=3),
+)
+def test_a_few_lines_get_the_kernels_statistics(name, code, hypotheses, references):
+    metric, batch = open_metric(name, get_language(code)), batch_of([hypotheses, ["a"]], [references, ["a b"]])
+    assert without_kernels(metric) is not metric
+    assert without_kernels(metric).statistics(batch).tolist() == metric.statistics(batch).tolist()
+
+
+def test_the_translation_of_a_rare_word():
+    known = {"müller": "miller", "fand": "found", "den": "the", "am": "by", "fluss": "river", "kunkel": "distaff"}
+    finder = RareWords(get_pair("de-en"), lambda word: {known[word]: 1.0} if word in known else {}, None)
+
+    def found(word, reference):
+        answer = finder.translation(f"Der Müller fand den {word} am Fluss.", (20, 20 + len(word)), [reference])
+        return answer and (reference[slice(*answer["span"])], answer["basis"])
+
+    assert found("Kunkel", "By the river the miller found the distaff.") == ("distaff", "lexicon")
+    assert found("Quipu", "The miller found the quipu by the river.") == ("quipu", "copy")
+    assert found("Wetzstein", "The miller found the whetstone by the river.") == ("whetstone", "guess")
+    assert found("Wetzstein", "Scythes, sickles, hones, flails.") is None
+    assert finder.appears("whetstone", ["Two Whetstones.", "a stone", "whetstoneless"]) == [True, False, False]
+    assert RareWords(get_pair("en-zh"), None, None).appears("纺锤", ["一个紡錘。", "一个锤子"]) == [True, False]
