@@ -7,11 +7,73 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, get_args, get_origin
 
 from isal import igzip
+from pydantic import Field
 
+from hardset.descriptions import Description, StoredDescription
 from hardset.errors import HardsetError, require_extra
 
 MEAN_OF_SYSTEMS = "(mean)"
 BLOCK_BYTES = 500_000
+
+
+class AboutSuite(Description):
+    """Identifies the suite that served as the test set."""
+
+    name: str
+    version: str
+    content_hash: str
+    seed: int | None
+
+
+class AboutTestSet(Description):
+    """Identifies the test set. `sha256` covers its sources and references."""
+
+    name: str
+    items: int
+    sha256: str
+    suite: AboutSuite | None = None
+
+
+class AboutSystem(Description):
+    """Gives the settings with which a system was sampled, which only a run records."""
+
+    run: dict[str, Any] | None = None
+
+
+class AboutMetric(Description):
+    """Says how a metric was computed, on how many items, and how to read it."""
+
+    signature: str
+    higher_is_better: bool
+    diagnostic: bool
+    items: int
+    segment_name: str | None = None
+
+
+class AboutStatistics(Description):
+    """Gives the settings of the tests, and what was done about missing outputs."""
+
+    draws: int
+    seed: int
+    alpha: float
+    missing: str
+
+
+class About(StoredDescription):
+    """Says how an evaluation was made. It is stored as `results.json`."""
+
+    KIND = "results"
+
+    hardset: str
+    testset: AboutTestSet
+    inputs: str | None = None
+    """A hash of everything that decides the scores."""
+    systems: dict[str, AboutSystem] = Field(default_factory=dict)
+    pair: str
+    metrics: dict[str, AboutMetric]
+    statistics: AboutStatistics
+    unicode: str | None = None
+    notes: list[str]
 
 
 class Score(NamedTuple):
@@ -204,7 +266,7 @@ class Packed:
 class Evaluation:
     """Each list of rows is stored as a TSV file of its name."""
 
-    about: dict[str, Any]
+    about: About
     scores: list[Score] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     categories: list[Category] = field(default_factory=list)
@@ -232,8 +294,10 @@ class Evaluation:
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(rows)} rows" for name in TABLES if (rows := getattr(self, name)))
-        return f"<Evaluation of {self.about['testset']['name']}; {sizes}>"
+        return f"<Evaluation of {self.about.testset.name}; {sizes}>"
 
 
-TABLES: dict[str, Any] = {one.name: get_args(one.type)[0] for one in fields(Evaluation) if get_origin(one.type) is list}
+TABLES: dict[str, Any] = {
+    part.name: get_args(part.type)[0] for part in fields(Evaluation) if get_origin(part.type) is list
+}
 """Each table's type of row."""

@@ -172,4 +172,4 @@ def cautions(view: View) -> list[str]:
         + "."
         for flag, rows in flags.items()
     ]
-    return [*view.about["notes"], *flagged]
+    return [*view.about.notes, *flagged]

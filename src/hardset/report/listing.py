@@ -42,19 +42,19 @@ def listing_of(view: View) -> Listing:
     items, outputs = view.evaluation.items, view.evaluation.outputs
     metrics = {
         metric: {
-            "label": spelled(view.about["metrics"][metric].get("segment_name", metric)),
+            "label": spelled(view.about.metrics[metric].segment_name or metric),
             "sign": view.sign(metric),
             "digits": view.digits(metric),
             "order": [row.system for row in view.board(metric, view.overall(metric))],
         }
         for metric in view.metrics
     }
-    about = {"systems": list(view.about.get("systems", ())), "metrics": metrics, "total": len(items)}
+    about = {"systems": list(view.about.systems), "metrics": metrics, "total": len(items)}
     room = min(MAX_ITEMS, len(items) * MAX_PACKED_BYTES // max(1, items.size + outputs.size))
     if room < len(items):
         kept = _most_telling(items, view.metrics[0], view.sign(view.metrics[0]), room)
         items, outputs = (Packed.of(compress(one, kept)) for one in (items, outputs))
-    return Listing(items, outputs, about | {"languages": _languages(view.about["pair"])})
+    return Listing(items, outputs, about | {"languages": _languages(view.about.pair)})
 
 
 def _languages(pair: str) -> list[str]:

@@ -25,23 +25,23 @@ def describe_units(view: View) -> str:
 
 def method_blocks(view: View) -> list[Block]:
     about = view.about
-    testset, statistics, suite = about["testset"], about["statistics"], about["testset"].get("suite")
+    testset, statistics, suite = about.testset, about.statistics, about.testset.suite
     facts = {
-        "Test set": f"{testset['name']}, {about['pair']}, {counted(testset['items'], 'item')}",
-        **({"Suite": f"{suite['name']} {suite['version']}", "Suite hash": suite["content_hash"]} if suite else {}),
-        **({"Suite seed": str(suite["seed"])} if suite and suite["seed"] is not None else {}),
-        "Hash of sources and references": testset["sha256"],
-        "Resampling": f"{statistics['draws']:,} draws, seed {statistics['seed']}",
+        "Test set": f"{testset.name}, {about.pair}, {counted(testset.items, 'item')}",
+        **({"Suite": f"{suite.name} {suite.version}", "Suite hash": suite.content_hash} if suite else {}),
+        **({"Suite seed": str(suite.seed)} if suite and suite.seed is not None else {}),
+        "Hash of sources and references": testset.sha256,
+        "Resampling": f"{statistics.draws:,} draws, seed {statistics.seed}",
         **({"Unit of resampling": units} if (units := describe_units(view)) else {}),
-        "Missing outputs": _MISSING.get(statistics["missing"], statistics["missing"]),
-        **{spelled(metric): one["signature"] for metric, one in about["metrics"].items()},
-        "hardset": about["hardset"],
+        "Missing outputs": _MISSING.get(statistics.missing, statistics.missing),
+        **{spelled(metric): one.signature for metric, one in about.metrics.items()},
+        "hardset": about.hardset,
     }
     blocks: list[Block] = [
         Text(key="paragraph", title="For your paper", kind="quote", sentences=[_paragraph(view)]),
         settings_table("settings", "Signatures, hashes and seeds", facts),
     ]
-    if runs := {name: _run(one["run"]) for name, one in about.get("systems", {}).items() if one.get("run")}:
+    if runs := {name: _run(one.run) for name, one in about.systems.items() if one.run}:
         blocks.append(settings_table("runs", "How the systems were sampled", runs))
     return blocks
 
@@ -56,13 +56,13 @@ def _run(settings: dict[str, Any]) -> str:
 
 def _paragraph(view: View) -> str:
     about, evaluation = view.about, view.evaluation
-    testset, statistics, suite = about["testset"], about["statistics"], about["testset"].get("suite")
-    where = f"the suite {suite['name']} {suite['version']}" if suite else testset["name"]
-    identity = suite["content_hash"] if suite else testset["sha256"]
-    metrics = [f"{spelled(metric)} ({about['metrics'][metric]['signature']})" for metric in view.metrics]
+    testset, statistics, suite = about.testset, about.statistics, about.testset.suite
+    where = f"the suite {suite.name} {suite.version}" if suite else testset.name
+    identity = suite.content_hash if suite else testset.sha256
+    metrics = [f"{spelled(metric)} ({about.metrics[metric].signature})" for metric in view.metrics]
     sentences = [
-        f"We evaluated {counted(len(view.systems), 'system')} on {where} ({about['pair']}, "
-        f"{counted(testset['items'], 'item')}, hash {identity[:12]}) with hardset {about['hardset']}.",
+        f"We evaluated {counted(len(view.systems), 'system')} on {where} ({about.pair}, "
+        f"{counted(testset.items, 'item')}, hash {identity[:12]}) with hardset {about.hardset}.",
         f"We report {listed(metrics)}.",
     ]
     if CONTROL in view.categories:
@@ -78,7 +78,7 @@ def _paragraph(view: View) -> str:
     if any(row.unit == "block" for row in evaluation.categories):
         sentences.append("Blocks stand in for unlabelled documents where the scores of neighbours are correlated.")
     used = [TESTS.get(test, test) for test in sorted({row.test for row in evaluation.comparisons})]
-    resampling = f"{statistics['draws']:,} draws, seed {statistics['seed']}"
+    resampling = f"{statistics.draws:,} draws, seed {statistics.seed}"
     if used:
         how = f"{used[0]}, or by {used[1]} in categories with few independent units" if used[1:] else used[0]
         sentences.append(

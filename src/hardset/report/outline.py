@@ -18,8 +18,8 @@ ITEMS = "items"
 def outline(view: View) -> Document:
     """With empty sections too; each format leaves out those that it has nothing for."""
     about, n = view.about, max(row.n for row in view.evaluation.scores)
-    facts = [about["pair"], counted(about["testset"]["items"], "item"), counted(len(view.systems), "system")]
-    suite = about["testset"].get("suite")
+    facts = [about.pair, counted(about.testset.items, "item"), counted(len(view.systems), "system")]
+    suite = about.testset.suite
     sections = [
         Section("answer", "The answer", answer_blocks(view)),
         Section("leaderboard", "Leaderboard", leaderboard_blocks(view) + _left_out(view)),
@@ -29,9 +29,7 @@ def outline(view: View) -> Document:
         Section(ITEMS, "Items", flag_blocks(view)),
         Section("method", "Method", method_blocks(view)),
     ]
-    title = (
-        f"Evaluation on {suite['name']} {suite['version']}" if suite else f"Evaluation on {about['testset']['name']}"
-    )
+    title = f"Evaluation on {suite.name} {suite.version}" if suite else f"Evaluation on {about.testset.name}"
     return Document(title, facts + [f"{n} samples a source"] * (n > 1), sections, view.metrics, view.shown_categories)
 
 

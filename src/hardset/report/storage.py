@@ -6,15 +6,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from hardset.errors import HardsetError
-from hardset.results import TABLES, Evaluation, Packed, with_rank_ranges
+from hardset.results import TABLES, About, Evaluation, Packed, with_rank_ranges
 from hardset.storage.reading import open_bytes
 from hardset.storage.tables import Table, read_table, tsv
 from hardset.storage.writing import is_taken, json_document, new_folder
 
-FORMAT_VERSION = 1
 ABOUT, PAGE = "results.json", "report.html"
 _TEXTS = {"items": "items.jsonl.gz", "outputs": "outputs.jsonl.gz"}
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")
@@ -29,7 +26,7 @@ def write_results(evaluation: Evaluation, page: bytes, folder: Path, overwrite: 
             with (draft / file).open("wb") as stream:
                 stream.writelines(block.gzip for block in getattr(evaluation, name).blocks)
         (draft / PAGE).write_bytes(page)
-        (draft / ABOUT).write_bytes(json_document({"format_version": FORMAT_VERSION, **evaluation.about}))
+        (draft / ABOUT).write_bytes(json_document(evaluation.about.as_json()))
 
 
 def read_results(folder: Path, skip: Collection[str] = ()) -> Evaluation:
@@ -41,40 +38,32 @@ def read_results(folder: Path, skip: Collection[str] = ()) -> Evaluation:
             setattr(evaluation, name, _read_rows(path, row_type))
     if not evaluation.scores:
         raise HardsetError(f"{folder / 'scores.tsv'}: no scores. Restore it, or evaluate again.")
-    if unknown := {row.metric for row in evaluation.scores} - evaluation.about["metrics"].keys():
+    if unknown := {row.metric for row in evaluation.scores} - evaluation.about.metrics.keys():
         raise HardsetError(f"{folder / ABOUT}: does not describe the metric '{min(unknown)}'. Evaluate again.")
     _complete(evaluation)
     for name, file in _TEXTS.items():
         if name not in skip and is_taken(folder / file):  # scores made elsewhere may come without outputs
-            setattr(evaluation, name, _read_texts(folder / file, evaluation.about["testset"]["items"]))
+            setattr(evaluation, name, _read_texts(folder / file, evaluation.about.testset.items))
     return evaluation
 
 
 def _complete(evaluation: Evaluation) -> None:
     """Derive the columns that a folder may lack: rank ranges and units."""
     if not any(row.rank_low for row in evaluation.scores):
-        alpha = evaluation.about["statistics"]["alpha"]
+        alpha = evaluation.about.statistics.alpha
         evaluation.scores = with_rank_ranges(evaluation.scores, evaluation.comparisons, alpha)
-    group = "article" if evaluation.about["testset"].get("suite") else "document"
+    group = "article" if evaluation.about.testset.suite else "document"
     evaluation.categories = [
         row._replace(unit=row.unit or (group if row.clusters < row.items else "source"))
         for row in evaluation.categories
     ]
 
 
-def _read_about(folder: Path) -> dict[str, Any]:
+def _read_about(folder: Path) -> About:
     path = folder / ABOUT
     if not path.is_file():
         raise HardsetError(f"{folder}: no {ABOUT} here. Name a folder that `hardset evaluate -o` wrote.")
-    try:
-        about: dict[str, Any] = orjson.loads(path.read_text("utf-8-sig"))
-        if (version := about.pop("format_version")) > FORMAT_VERSION:
-            raise HardsetError(f"{path}: results format {version} is newer than this hardset reads. Upgrade hardset.")
-        if not {"hardset", "testset", "pair", "metrics", "statistics", "notes"} <= about.keys():
-            raise KeyError
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise HardsetError(f"{path}: not a readable description of results. Restore it, or evaluate again.") from None
-    return about
+    return About.parse(path.read_bytes(), path, "not a readable description of results. Restore it, or evaluate again.")
 
 
 def _read_rows(path: Path, row_type: Any) -> list[Any]:

@@ -1,12 +1,15 @@
 """Results and suites as text for a terminal."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import chain, groupby
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import click
-from rich.cells import cell_len
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from hardset.records import ALL, Item, category_members
 from hardset.report.answer import answer, baseline_verdict, cautions
@@ -16,18 +19,34 @@ from hardset.report.view import View, rank_range
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.storage.tables import printable
 
+_ANY_WIDTH = 1_000_000
 
-def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], footer: Iterable[Sequence[str]] = ()) -> str:
-    """Never cut to fit. Laid out here, because loading rich's tables takes a tenth of a small evaluation."""
-    parts = [[list(map(printable, row)) for row in part] for part in ([headers], rows, footer)]
-    widths = [max(map(cell_len, column)) for column in zip(*chain(*parts), strict=True)]
 
-    def line(row: list[str]) -> str:
-        first, *rest = ((text, " " * (width - cell_len(text))) for text, width in zip(row, widths, strict=True))
-        return "  ".join(["".join(first), *(padding + text for text, padding in rest)]).rstrip()
+def print_table(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    footer: Iterable[Sequence[object]] = (),
+    *,
+    left: Container[int] = (0,),
+) -> None:
+    """Print a table on standard output, with the rows of `footer` under a rule.
 
-    rule = "─" * (sum(widths) + 2 * len(widths) - 2)
-    return f"\n{rule}\n".join("\n".join(map(line, part)) for part in parts if part)
+    The columns whose numbers are in `left` are aligned to the left, and the others to the right. A cell is shown as
+    plain text, with a count's thousands set apart, and is never cut or wrapped.
+    """
+
+    def cell(value: object) -> Text:
+        return Text(f"{value:,}" if isinstance(value, int) else printable(str(value)))
+
+    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for number, heading in enumerate(headings):
+        table.add_column(cell(heading), justify="left" if number in left else "right", no_wrap=True)
+    for section in (rows, footer):
+        for row in section:
+            table.add_row(*map(cell, row))
+        table.add_section()
+    for line in Console(width=_ANY_WIDTH, legacy_windows=False).render_lines(table, pad=False):
+        click.echo("".join(segment.text for segment in line).rstrip())
 
 
 def _bold(text: str) -> str:
@@ -35,31 +54,37 @@ def _bold(text: str) -> str:
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
-    view, lines = View(evaluation), []
-    for metric, about in evaluation.about["metrics"].items():
+    """Print a table for each metric, those of sampling and flags, and the answer in sentences."""
+    view = View(evaluation)
+    for metric, about in evaluation.about.metrics.items():
         if scores := [row for row in evaluation.scores if row.metric == metric]:
-            kind = "diagnostic" if about["diagnostic"] else view.direction(metric)
-            lines += ["", f"{_bold(metric)} ({kind})  {printable(about['signature'])}", _score_table(view, scores)]
+            kind = "diagnostic" if about.diagnostic else view.direction(metric)
+            click.echo(f"\n{_bold(metric)} ({kind})  {printable(about.signature)}")
+            _print_scores(view, scores)
     if evaluation.comparisons:
-        lines.append(
+        click.echo(
             "\nIn brackets: the 95% interval. #2–5: the ranks that the tests leave open, after Holm's correction. No\n"
             "system is significantly better than one whose range starts at 1. comparisons.tsv has every pair."
         )
     if any(row.unit == "block" for row in evaluation.categories):
-        lines.append(
+        click.echo(
             "Blocks of neighbouring lines stand in for documents where their scores are correlated. If you know the\n"
             "documents, pass --documents."
         )
     if evaluation.variation:
-        title = _bold("Sampling: the mean, and the standard deviation within a source")
-        lines += ["", title, _variation_table(evaluation)]
+        click.echo("\n" + _bold("Sampling: the mean, and the standard deviation within a source"))
+        overall = (row for row in evaluation.variation if row.category == ALL)
+        _print_grid(
+            "system", {(row.system, row.metric): f"{row.mean:.4g} ± {row.std:.3g} (n={row.n})" for row in overall}
+        )
     if evaluation.flags:
-        lines += ["", _bold("Flagged outputs"), _flag_table(evaluation)]
-    sentences = [*answer(view, view.metrics[0]), *(f"Note: {one}" for one in cautions(view)), *baseline_verdict(view)]
-    click.echo("\n".join([*lines, "", *map(spell, sentences)]))
+        click.echo("\n" + _bold("Flagged outputs"))
+        _print_grid("", {(f"{row.system}: {row.flag}", row.category): f"{row.rate:.1%}" for row in evaluation.flags})
+    notes = [f"Note: {caution}" for caution in cautions(view)]
+    click.echo("\n".join(["", *map(spell, [*answer(view, view.metrics[0]), *notes, *baseline_verdict(view)])]))
 
 
-def _score_table(view: View, scores: list[Score]) -> str:
+def _print_scores(view: View, scores: list[Score]) -> None:
     evaluation, metric, digits = view.evaluation, scores[0].metric, view.digits(scores[0].metric)
     cells = {(row.system, row.category): row for row in scores}
     first, *others = sizes = {row.category: row.items for row in scores}
@@ -81,29 +106,18 @@ def _score_table(view: View, scores: list[Score]) -> str:
     if means := [row for row in view.of_segments(metric, evaluation.gaps) if row.system == MEAN_OF_SYSTEMS]:
         gaps, label = {row.category: row.gap for row in means}, " (by sentence)" * (means[0].metric != metric)
         footer.append([f"gap to control{label}", *(figure(gaps.get(name, math.nan), digits) for name in sizes)])
-    return _table(["system", *(f"{name} ({size})" for name, size in sizes.items())], rows, footer)
+    print_table(["system", *(f"{name} ({size})" for name, size in sizes.items())], rows, footer)
 
 
-def _variation_table(evaluation: Evaluation) -> str:
-    overall = [row for row in evaluation.variation if row.category == ALL]
-    cells = {(row.system, row.metric): f"{row.mean:.4g} ± {row.std:.3g} (n={row.n})" for row in overall}
-    metrics = list(dict.fromkeys(row.metric for row in overall))
-    systems = dict.fromkeys(row.system for row in overall)
-    return _table(["system", *metrics], ([name, *(cells.get((name, one), "") for one in metrics)] for name in systems))
-
-
-def _flag_table(evaluation: Evaluation) -> str:
-    categories = list(dict.fromkeys(row.category for row in evaluation.flags))
-    rates: dict[str, dict[str, str]] = {}
-    for row in evaluation.flags:
-        rates.setdefault(f"{row.system}: {row.flag}", {})[row.category] = f"{row.rate:.1%}"
-    return _table(["", *categories], ([name, *(row.get(one, "") for one in categories)] for name, row in rates.items()))
+def _print_grid(corner: str, cells: Mapping[tuple[str, str], str]) -> None:
+    rows, columns = dict.fromkeys(row for row, _ in cells), dict.fromkeys(column for _, column in cells)
+    print_table([corner, *columns], ([row, *(cells.get((row, column), "") for column in columns)] for row in rows))
 
 
 def _with_evidence(item: Item) -> str:
     marked = {place for start, end in item.evidence.get("spans", ()) for place in range(start, end)}
-    runs = groupby(enumerate(printable(item.source)), lambda one: one[0] in marked)
-    return "".join(click.style("".join(one for _, one in run), bold=hard, underline=hard) for hard, run in runs)
+    runs = groupby(enumerate(printable(item.source)), lambda numbered: numbered[0] in marked)
+    return "".join(click.style("".join(letter for _, letter in run), bold=hard, underline=hard) for hard, run in runs)
 
 
 def print_suite(manifest: dict[str, Any], items: Sequence[Item]) -> None:

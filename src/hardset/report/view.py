@@ -35,7 +35,7 @@ def grouped(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
 class View:
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.about = evaluation, evaluation.about
-        self.alpha: float = self.about["statistics"]["alpha"]
+        self.alpha = self.about.statistics.alpha
         self.systems = list(dict.fromkeys(row.system for row in evaluation.scores))
         self.metrics = sorted(dict.fromkeys(row.metric for row in evaluation.scores), key=self._precedence)
         self.categories = list(dict.fromkeys(row.category for row in evaluation.scores))
@@ -49,11 +49,11 @@ class View:
         return self.diagnostic(metric), -(_LEXICAL.index(family) if family in _LEXICAL else len(_LEXICAL))
 
     def diagnostic(self, metric: str) -> bool:
-        return bool(self.about["metrics"][metric]["diagnostic"])
+        return self.about.metrics[metric].diagnostic
 
     def sign(self, metric: str) -> int:
         """Times this, more is better."""
-        return 1 if self.about["metrics"][metric]["higher_is_better"] else -1
+        return 1 if self.about.metrics[metric].higher_is_better else -1
 
     def direction(self, metric: str) -> str:
         if self.diagnostic(metric):
