@@ -8,7 +8,6 @@ import pytest
 import hardset
 from hardset import BuildOptions, HardsetError
 from hardset.suite.card import licence_id, licence_text, render_card
-from hardset.suite.inspection import diff_suites
 
 STORED = Path(__file__).parents[1] / "frozen/suite-first"
 WIKIPEDIA = "https://en.wikipedia.org/w/index.php?oldid=7"
@@ -16,7 +15,9 @@ WIKIPEDIA = "https://en.wikipedia.org/w/index.php?oldid=7"
 
 def from_urls(*urls, **about):
     suite = hardset.load_suite(STORED)
-    return suite.manifest | about, [replace(item, url=url) for item, url in zip(suite.items, urls, strict=True)]
+    return suite.manifest.changed(**about), [
+        replace(item, url=url) for item, url in zip(suite.items, urls, strict=True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -57,9 +58,9 @@ def test_diff_shows_every_recorded_setting_and_model():
     def chosen_by(name, **about):
         suite = hardset.load_suite(STORED)
         models = [{"role": "estimator", "name": name, "revision": "1"}]
-        return replace(suite, manifest=suite.manifest | {"selection_models": models} | about)
+        return replace(suite, manifest=suite.manifest.changed(selection_models=models, **about))
 
-    assert diff_suites(chosen_by("light"), chosen_by("mine.npz", length_unit="characters", version="v2")).settings == {
+    assert hardset.diff(chosen_by("light"), chosen_by("mine.npz", length_unit="characters", version="v2")).settings == {
         "selection_models.estimator": ("light 1", "mine.npz 1"),
         "length_unit": ("words", "characters"),
     }

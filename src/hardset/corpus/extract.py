@@ -1,12 +1,11 @@
 """`hardset extract`: corpus files to sentences."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
 import orjson
-from xopen import xopen
 
 from hardset.compute.engines import check_engine, open_engine, workers_worth
 from hardset.corpus.extraction import Yield, sentence_batches
@@ -16,9 +15,9 @@ from hardset.errors import HardsetError
 from hardset.options import Count, checking
 from hardset.progress import progress_bar
 from hardset.records import Sentence
-from hardset.storage.paths import StrPath
+from hardset.storage.paths import StrPath, as_names
 from hardset.storage.remote import check_output_file, is_url, publishing
-from hardset.storage.writing import is_taken, json_line, replacing, write_lines
+from hardset.storage.writing import json_line, write_files
 from hardset.text.languages import Language, get_language, require_minable
 
 BYTES_A_WORKER = 8_000_000
@@ -47,8 +46,8 @@ def extract(
     language = require_minable(get_language(lang))
     check_engine(engine)
     check_output_file(output)
-    specs = [os.fspath(spec) for spec in ([corpus] if isinstance(corpus, str | os.PathLike) else corpus)]
-    opened = open_corpus(specs, language, CorpusOptions(encoding, parts, revised_after, revised_before), workers)
+    reading = CorpusOptions(encoding, parts, revised_after, revised_before)
+    opened = open_corpus(as_names(corpus), language, reading, workers)
     if any(Path(output).resolve() == Path(part.name).resolve() for part in opened.parts):
         raise HardsetError(f"{output} is part of the corpus. Name an output outside it.")
     if workers is None and engine == "local":
@@ -66,7 +65,8 @@ def extract(
                 yield from shard_chunks
         opened.require_sentences(tally)
 
-    _write(output, chunks(), overwrite)
+    with publishing(output, overwrite) if is_url(output) else nullcontext(Path(output)) as path:
+        write_files({path: chunks()}, overwrite)
     return tally
 
 
@@ -93,16 +93,3 @@ def _as_jsonl(sentences: list[Sentence]) -> bytes:
     if _ODD_LINE_BREAK.occurs_in(chunk):
         return "".join(json_line(record) + "\n" for record in records).encode()
     return chunk
-
-
-def _write(output: StrPath, chunks: Iterable[bytes], overwrite: bool) -> None:
-    path = Path(output)
-    if not is_url(output) and not overwrite and path.is_file() and is_taken(path):  # stops at the first difference
-        write_lines(path, (line.decode() for chunk in chunks for line in chunk.splitlines()))
-        return
-    with (
-        publishing(output, overwrite) if is_url(output) else replacing(path) as draft,
-        xopen(draft, "wb", threads=0) as stream,
-    ):
-        for chunk in chunks:
-            stream.write(chunk)

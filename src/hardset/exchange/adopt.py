@@ -19,6 +19,7 @@ from hardset.records import ALL, CATEGORIES, LENGTH_HALVES, Item
 from hardset.storage.hashes import describe_files, digest, item_id
 from hardset.storage.paths import StrPath, optional_path
 from hardset.storage.tables import printable
+from hardset.suite.manifest import Manifest
 from hardset.suite.storage import Suite, check_destination, item_of, store_suite
 from hardset.text.languages import Pair, get_pair
 from hardset.text.words import length, length_unit
@@ -61,7 +62,7 @@ def adopt(
         "categories": {label: {"items": count} for label, count in Counter(item.category for item in items).items()},
         "notes": [f"Items that repeat an earlier item's source: {repeats}."] if repeats else [],
     }
-    suite, written = store_suite(about, items, [], destination, Path(root))
+    suite, written = store_suite(Manifest.model_validate(about), items, [], destination, Path(root))
     if not written:
         log.info("%s already holds this content, so nothing was written.", suite.path)
     return suite

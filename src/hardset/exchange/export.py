@@ -17,8 +17,8 @@ from hardset.exchange.wmt_folders import mtme_files
 from hardset.exchange.wmt_jsonl import wmt_jsonl
 from hardset.exchange.wmt_xml import wmt_xml
 from hardset.records import Item
-from hardset.storage.file_sets import lines_bytes, write_files
 from hardset.storage.paths import StrPath
+from hardset.storage.writing import lines_bytes, write_files
 from hardset.suite.card import licence_id, licence_text, render_card
 from hardset.suite.storage import CARD, Suite
 from hardset.text.languages import Pair
@@ -59,7 +59,7 @@ def export(suite: StrPath, form: str, output: StrPath, *, options: ExportOptions
     items = [item for item in found.items if not (options.pending and item.references)]
     if not items:
         raise HardsetError(f"{suite}: every item has a reference. Leave out --pending to ask for a second one.")
-    name, licence = found.manifest.get("name", found.path.resolve().name), licence_text(found.manifest, found.items)
+    name, licence = found.name, licence_text(found.manifest, found.items)
     about = {"suite": name, "source_language": pair.source.code, "target_language": pair.target.code}
     note = path.with_name(f"{path.name}.README.txt")
     if form == "xlsx":

@@ -15,10 +15,9 @@ from hardset.exchange.readers import read_joined
 from hardset.exchange.suites import open_suite
 from hardset.progress import log
 from hardset.records import Item
-from hardset.storage.file_sets import lines_bytes, write_files
 from hardset.storage.paths import StrPath, as_paths, optional_path
 from hardset.storage.tables import printable
-from hardset.storage.writing import json_line
+from hardset.storage.writing import json_line, lines_bytes, write_files
 
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|]|^[.-]')
 

@@ -53,7 +53,7 @@ def import_references(
     """Add references, and store the result in `output` or as the suite's next version."""
     options, paths = options or ImportOptions(), as_paths(files)
     parent, asked = open_suite(Path(suite), options.pair)
-    own = get_pair(require_manifest(parent)["pair"])
+    own = get_pair(require_manifest(parent).pair)
     pair = max(own, asked or own, key=lambda pair: len(pair.target.code))  # the one that names the variety
     if not (asked or own).matches(own):
         raise HardsetError(f"{suite} holds references for {own} only. Leave out --pair.")

@@ -1,42 +1,26 @@
-"""`hardset verify` and `hardset diff`, and opening a suite for other workflows."""
+"""A suite as the sources that other files are joined to."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.exchange.runs import SAMPLES
 from hardset.exchange.sources import Sources
 from hardset.exchange.system_outputs import Outputs, read_outputs, system_name
 from hardset.storage.paths import StrPath, as_paths
-from hardset.suite.inspection import Difference, diff_suites, verify_suite
-from hardset.suite.storage import Suite, read_suite
+from hardset.suite.storage import Suite, as_suite
 from hardset.text.languages import Pair, get_pair
 
 
-def load_suite(suite: StrPath) -> Suite:
-    return read_suite(Path(suite))
-
-
-def verify(suite: StrPath) -> Suite:
-    """The suite, if every file is as it was built; otherwise a HardsetError that names the file."""
-    return verify_suite(Path(suite))
-
-
-def diff(old: StrPath, new: StrPath) -> Difference:
-    """The items that were removed, added or moved, and the settings that differ."""
-    return diff_suites(load_suite(old), load_suite(new))
-
-
-def open_suite(path: Path, pair: str | None) -> tuple[Suite, Pair | None]:
+def open_suite(given: StrPath | Suite, pair: str | None) -> tuple[Suite, Pair | None]:
     """A suite and its pair. It serves any target language, but its references are only for its own."""
-    suite, asked = read_suite(path), get_pair(pair) if pair else None
+    suite, asked = as_suite(given), get_pair(pair) if pair else None
     if not suite.items:
-        raise HardsetError(f"{path}: the suite has no items. Build it again.")
-    own = get_pair(suite.manifest["pair"]) if suite.manifest else None
+        raise HardsetError(f"{suite.path}: the suite has no items. Build it again.")
+    own = get_pair(suite.manifest.pair) if suite.manifest else None
     if asked and own and not asked.matches(own):
         if not asked.source.matches(own.source):
-            raise HardsetError(f"{path} is a suite for {own}, not {asked}. Leave out --pair.")
+            raise HardsetError(f"{suite.path} is a suite for {own}, not {asked}. Leave out --pair.")
         suite = replace(suite, items=[replace(item, references=()) for item in suite.items])
     return suite, asked or own
 
@@ -48,7 +32,7 @@ def sources_of(suite: Suite) -> Sources:
         [item.id for item in items],
         [item.source for item in items],
         [list(item.references) for item in items],
-        ancestors=suite.manifest.get("earlier_sources", []),
+        ancestors=suite.manifest.earlier_sources if suite.manifest else [],
     )
 
 

@@ -17,14 +17,15 @@ def json_bytes(value: object, option: int = 0) -> bytes:
     try:
         return orjson.dumps(value, option=option)
     except orjson.JSONEncodeError:
-        return orjson.dumps(_with_readable_texts(value), option=option)
+        return orjson.dumps(with_readable_texts(value), option=option)
 
 
-def _with_readable_texts(value: object) -> object:
+def with_readable_texts(value: object) -> object:
+    """Apply `readable` to every text inside a JSON-like value."""
     if isinstance(value, dict):
-        return {_with_readable_texts(key): _with_readable_texts(part) for key, part in value.items()}
+        return {with_readable_texts(key): with_readable_texts(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_with_readable_texts, value))
+        return list(map(with_readable_texts, value))
     return readable(value) if isinstance(value, str) else value
 
 

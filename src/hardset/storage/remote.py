@@ -12,8 +12,16 @@ from typing import Any
 
 from hardset.errors import HardsetError
 from hardset.storage.hashes import file_digest
-from hardset.storage.paths import StrPath
-from hardset.storage.writing import DRAFT_PREFIX, check_outside_suites, check_writable, draft_of, is_taken, replacing
+from hardset.storage.paths import StrPath, as_path
+from hardset.storage.writing import (
+    DRAFT_PREFIX,
+    check_outside_suites,
+    check_writable,
+    draft_of,
+    is_taken,
+    needs_writing,
+    replacing,
+)
 
 _URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 
@@ -33,7 +41,7 @@ def check_output_file(output: StrPath, inputs: Iterable[StrPath | None] = ()) ->
         if "local" not in store.protocol:
             return
         output = root
-    path = Path(output)
+    path = as_path(output)
     check_outside_suites(path)
     if path.exists() and not path.is_file():
         raise HardsetError(f"{path} is not a plain file. Name a file as the output.")
@@ -122,21 +130,15 @@ def _to_copy(draft: Path, store: Any, root: str, name: str, overwrite: bool) -> 
         present = {root} if store.exists(root) and store.size(root) else set()
     same = {place for place in present & places.keys() if _same(places[place], store, place)}
     missing = [(file, place) for place, file in places.items() if place not in same]
-    if missing and present - same and not overwrite:
-        raise HardsetError(
-            f"{shown(name)} already exists with other content. Name another output, or pass --overwrite."
-        )
-    return missing
+    taken = bool(present - same)
+    return missing if needs_writing(shown(name), identical=not missing, taken=taken, overwrite=overwrite) else []
 
 
 def _same(file: Path, store: Any, place: str) -> bool:
     if store.size(place) != file.stat().st_size:
         return False
     with store.open(place, "rb") as stream:
-        stored = hashlib.sha256()
-        while block := stream.read(1 << 20):
-            stored.update(block)
-    return stored.hexdigest() == file_digest(file)
+        return hashlib.file_digest(stream, "sha256").hexdigest() == file_digest(file)
 
 
 def _upload(file: Path, store: Any, place: str) -> None:

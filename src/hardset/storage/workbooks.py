@@ -11,10 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from hardset.descriptions import check_format_version
 from hardset.errors import HardsetError
 from hardset.storage.reading import open_bytes, uncompressed_name
 from hardset.storage.tables import HeaderFinder, Table, check_header
-from hardset.storage.writing import is_taken, replacing, taken_error
+from hardset.storage.writing import write_files
 
 FORMAT_VERSION = 1
 ABOUT = "about"
@@ -75,12 +76,7 @@ def write_workbook(
             page.set_column(0, 1, 70 if name == ABOUT else 120)
             _fill(path, page, cells, [book.add_format(text)] * 2)
             page.protect()
-    if path.is_file() and is_taken(path) and not overwrite:
-        if path.read_bytes() != buffer.getvalue():
-            raise taken_error(path)
-        return
-    with replacing(path) as draft:
-        draft.write_bytes(buffer.getvalue())
+    write_files({path: buffer.getvalue()}, overwrite)
 
 
 def _fill(path: Path, sheet: Any, rows: Iterable[Sequence[str]], styles: Sequence[Any], start: int = 0) -> None:
@@ -129,8 +125,8 @@ def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed:
     """The table under the one header that is found, if any. The columns `typed` may hold no formula or date."""
     sheets = _sheets(path, content)
     about = {_text(row[0]): _text(row[1]) for _, row in sheets.pop(ABOUT, [])}
-    if (version := about.get("format_version", "")).isdecimal() and int(version) > FORMAT_VERSION:
-        raise HardsetError(f"{path}: workbook format {version} is newer than this hardset reads. Upgrade hardset.")
+    if (version := about.get("format_version", "")).isdecimal():
+        check_format_version(path, "workbook", int(version), FORMAT_VERSION)
     found: dict[str, tuple[int, list[str], _Rows]] = {}
     for name, rows in sheets.items():
         for at, (number, row) in enumerate(rows[:_TITLE_ROWS]):

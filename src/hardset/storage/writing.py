@@ -6,10 +6,10 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
 import orjson
@@ -18,7 +18,7 @@ from xopen import xopen
 
 from hardset.errors import HardsetError
 from hardset.storage.hashes import json_bytes
-from hardset.storage.reading import iter_lines
+from hardset.storage.reading import open_bytes
 
 DRAFT_PREFIX = ".hardset-"
 MAX_LINKED_FILES = 1_000
@@ -35,8 +35,16 @@ def is_taken(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
-def taken_error(path: Path) -> HardsetError:
-    return HardsetError(f"{path} already exists with other content. Name another output, or pass --overwrite.")
+def taken_error(name: object) -> HardsetError:
+    """Return the error for an output that holds something else."""
+    return HardsetError(f"{name} already exists with other content. Name another output, or pass --overwrite.")
+
+
+def needs_writing(name: object, *, identical: bool, taken: bool, overwrite: bool) -> bool:
+    """This is the rule for every output: the same content is kept, and other content is refused without `overwrite`."""
+    if taken and not identical and not overwrite:
+        raise taken_error(name)
+    return not identical
 
 
 def check_outside_suites(path: Path) -> None:
@@ -97,29 +105,52 @@ def new_folder(path: Path, overwrite: bool = False) -> Iterator[Path]:
             with suppress(OSError):  # another command came first, or the folder is a mount point
                 draft.replace(target)
                 return
-        if filecmp.cmpfiles(draft, target, names, shallow=False)[0] != names:
-            if target.is_file() or (is_taken(target) and not overwrite):
-                raise taken_error(path)
+        identical, is_file = filecmp.cmpfiles(draft, target, names, shallow=False)[0] == names, target.is_file()
+        taken = is_file or is_taken(target)
+        if needs_writing(path, identical=identical, taken=taken, overwrite=overwrite and not is_file):
             _supersede(target, draft, names)
 
 
+def write_files(files: Mapping[Path, bytes | Iterable[bytes]], overwrite: bool = False) -> None:
+    """Write all of the files or none, each from bytes or a stream of chunks, and compressed if its name says so."""
+    with ExitStack() as drafts:
+        for path, content in files.items():
+            chunks, taken = [content] if isinstance(content, bytes) else content, path.is_file() and is_taken(path)
+            if overwrite:  # a stream can be read only once, and the old file may be damaged
+                identical = taken and isinstance(content, bytes) and path.read_bytes() == content
+            else:
+                identical = taken and _holds(path, chunks)
+            if needs_writing(path, identical=identical, taken=taken, overwrite=overwrite):
+                with xopen(drafts.enter_context(replacing(path)), "wb", threads=0) as draft:
+                    for chunk in chunks:
+                        draft.write(chunk)
+
+
+def _holds(path: Path, chunks: Iterable[bytes]) -> bool:
+    """The comparison stops at the first difference, and so does the work that yields the chunks."""
+    with open_bytes(path) as stream:
+        return all(stream.read(len(chunk)) == chunk for chunk in chunks) and not stream.read(1)
+
+
 def write_lines(path: Path, lines: Iterable[str], overwrite: bool = False) -> None:
-    """Stream lines to a file, compressed if its name says so. An existing file is compared, not replaced."""
-    if path.is_file() and is_taken(path) and not overwrite:
-        if any(old != new for old, new in zip_longest(iter_lines(path), lines)):
-            raise taken_error(path)
-        return
-    with replacing(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="\n", threads=0) as stream:
-        stream.writelines(line + "\n" for line in lines)
+    """Stream lines to a file, as `write_files` does."""
+    write_files({path: (f"{line}\n".encode() for line in lines)}, overwrite)
+
+
+def lines_bytes(lines: Iterable[str]) -> bytes:
+    """Return the content of a file with these lines."""
+    return "".join(line + "\n" for line in lines).encode()
 
 
 def json_line(record: object) -> str:
+    """Return a record as one line of JSONL, without its ending."""
     line = json_bytes(record).decode()
     # Other programs split lines on these too.
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
 def json_document(record: object) -> bytes:
+    """Return a record as an indented JSON file."""
     return json_bytes(record, orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
@@ -179,10 +210,10 @@ def _linked_others(target: Path, draft: Path, names: Collection[str]) -> bool:
     return True
 
 
-def _exchanged(one: Path, other: Path) -> bool:
+def _exchanged(first: Path, second: Path) -> bool:
     """Linux swaps two folders in one step, on most file systems. Python has no call for it."""
     swap = getattr(ctypes.pythonapi, "renameat2", None)
-    return swap is not None and not swap(_AT_FDCWD, bytes(one), _AT_FDCWD, bytes(other), _RENAME_EXCHANGE)
+    return swap is not None and not swap(_AT_FDCWD, bytes(first), _AT_FDCWD, bytes(second), _RENAME_EXCHANGE)
 
 
 def _flush(path: Path) -> None:

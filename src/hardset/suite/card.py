@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from statistics import median
-from typing import Any
 
 from hardset.compute.models import public_name
 from hardset.errors import readable
 from hardset.records import Item, category_members
 from hardset.storage.tables import printable
+from hardset.suite.manifest import Manifest
 
 _MEANINGS = {
     "word": "holds a rare word",
@@ -26,35 +26,26 @@ _FILES = (
 )
 
 
-def is_mined(manifest: dict[str, Any]) -> bool:
-    """Built from a corpus, and not adopted from a table."""
-    return "recipe" in manifest
-
-
-def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _FILES) -> str:
-    mined = is_mined(manifest)
+def render_card(manifest: Manifest, items: Sequence[Item], files: str = _FILES) -> str:
+    """Return the card as Markdown. `files` is its sentence on what the folder holds."""
+    mined = manifest.is_mined
     meanings = _MEANINGS if mined else {}
     rows = [
         f"| {_plain(name)} | {len(members)} | {median(items[at].length for at in members):g} "
         f"| {meanings.get(name, 'was given this label')} |"
         for name, members in category_members(items).items()
     ]
-    origin = f"with the recipe `{manifest['recipe']['name']}`" if mined else "from an existing list of sentences"
+    origin = f"with the recipe `{manifest.recipe['name']}`" if manifest.recipe else "from an existing list of sentences"
     referenced = sum(bool(item.references) for item in items)
-    models = [
-        f"{model['role']}: {public_name(model['name'])} ({model['revision']})"
-        for model in manifest.get("selection_models", [])
-    ]
-    changes = [
-        f"After {one['parent']['version']}: {one.get('summary', 'changed')}" for one in manifest.get("changes", [])
-    ]
+    models = [f"{model.role}: {public_name(model.name)} ({model.revision})" for model in manifest.selection_models]
+    changes = [f"After {change.parent.version}: {change.summary}" for change in manifest.changes]
     lines = [
-        f"# {_plain(manifest['name'])} {manifest['version']}",
+        f"# {_plain(manifest.name)} {manifest.version}",
         "",
-        f"A machine-translation challenge set for {manifest['pair']}, built by hardset {manifest['hardset']} "
-        f"{origin}. Content hash: `{manifest['content_hash']}`.",
+        f"A machine-translation challenge set for {manifest.pair}, built by hardset {manifest.hardset} "
+        f"{origin}. Content hash: `{manifest.content_hash}`.",
         "",
-        f"| Category | Items | Median length ({manifest['length_unit']}) | An item |",
+        f"| Category | Items | Median length ({manifest.length_unit}) | An item |",
         "|---|---|---|---|",
         *rows,
         "",
@@ -65,7 +56,7 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
         "",
         *_section("Models that chose the items", models),
         *_section("Changes", changes),
-        *_section("Notes", manifest["notes"]),
+        *_section("Notes", manifest.notes),
         "## Licence and attribution",
         "",
         licence_text(manifest, items),
@@ -82,9 +73,9 @@ def render_card(manifest: dict[str, Any], items: Sequence[Item], files: str = _F
     return "\n".join(lines) + "\n"
 
 
-def licence_text(manifest: dict[str, Any], items: Sequence[Item]) -> str:
+def licence_text(manifest: Manifest | None, items: Sequence[Item]) -> str:
     """This states a suite's terms. It claims Wikipedia's licence only for the `items` that were mined from there."""
-    stated, count = _plain(manifest.get("licence") or ""), _from_wikipedia(manifest, items)
+    stated, count = _plain((manifest and manifest.licence) or ""), _from_wikipedia(manifest, items)
     if not count:
         return stated or "No licence was stated. The sentences keep the terms of their origin."
     if count == len(items):
@@ -100,14 +91,14 @@ def licence_text(manifest: dict[str, Any], items: Sequence[Item]) -> str:
     )
 
 
-def licence_id(manifest: dict[str, Any], items: Sequence[Item]) -> str:
+def licence_id(manifest: Manifest | None, items: Sequence[Item]) -> str:
     """This gives the licence of the whole suite, as the Hugging Face hub names it."""
     return "cc-by-sa-4.0" if items and _from_wikipedia(manifest, items) == len(items) else "other"
 
 
-def _from_wikipedia(manifest: dict[str, Any], items: Sequence[Item]) -> int:
+def _from_wikipedia(manifest: Manifest | None, items: Sequence[Item]) -> int:
     """Any wiki's dump looks like Wikipedia's, so only the address tells. In an adopted table it may be a citation."""
-    return sum(bool(_WIKIPEDIA_URL.match(item.url)) for item in items) if is_mined(manifest) else 0
+    return sum(bool(_WIKIPEDIA_URL.match(item.url)) for item in items) if manifest and manifest.is_mined else 0
 
 
 def _section(title: str, points: Sequence[str]) -> list[str]:

@@ -3,41 +3,85 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
-
-import orjson
 
 from hardset.compute.cache import lock_for
 from hardset.errors import HardsetError
 from hardset.progress import log
-from hardset.records import Item
+from hardset.records import Item, data_frame
 from hardset.storage.hashes import digest
+from hardset.storage.paths import StrPath, as_path
 from hardset.storage.reading import iter_records
 from hardset.storage.writing import is_taken, json_document, json_line, new_folder
 from hardset.suite.card import render_card
+from hardset.suite.manifest import Manifest
 
-FORMAT_VERSION = 1
 ITEMS, SPARES, MANIFEST, CARD = "items.jsonl", "spares.jsonl", "manifest.json", "README.md"
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
 _ITEM_FIELDS = frozenset(field.name for field in fields(Item))
 _TEXT_FIELDS = frozenset(field.name for field in fields(Item) if field.type is str)
 _OPTIONAL_FIELDS = ("predicted", "references")
-_STORED_KEYS = ("format_version", "version", "content_hash", "files")
 
 
 @dataclass(frozen=True)
 class Suite:
+    """A test suite in memory, as `build`, `adopt` and `load_suite` return it.
+
+    It has a length, and iterating over it gives its items. Every function that takes a suite's folder takes it too.
+
+    Attributes:
+        path: The folder in which it is stored.
+        manifest: How it was made. A folder that holds only `items.jsonl` has none.
+        items: The sentences to translate, with their categories and evidence.
+        spares: Ranked replacements for the items that a review rejects.
+    """
+
     path: Path
-    manifest: dict[str, Any]
-    """Empty for a folder that holds only items."""
+    manifest: Manifest | None
     items: list[Item]
     spares: list[Item]
 
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.items)
+
+    def __repr__(self) -> str:
+        version = f" {self.manifest.version} ({self.manifest.pair})" if self.manifest else ""
+        return f"<Suite {self.name}{version}: {len(self):,} items, {len(self.spares):,} spares>"
+
+    @property
+    def name(self) -> str:
+        """The name in the manifest, or else that of the folder."""
+        return self.manifest.name if self.manifest else self.path.resolve().name
+
+    def to_frame(self) -> Any:
+        """Return the items as a pandas DataFrame, with a column for each field of `items.jsonl`."""
+        rows = [asdict(item) | {"references": list(item.references)} for item in self.items]
+        return data_frame(rows, [field.name for field in fields(Item)])
+
+
+def load_suite(suite: StrPath | Suite) -> Suite:
+    """Open a stored suite.
+
+    Args:
+        suite: The suite's folder. A `Suite` is returned as it is.
+
+    Returns:
+        The suite with its manifest, items and spares. One whose items were changed since it was stored is refused.
+    """
+    return suite if isinstance(suite, Suite) else read_suite(as_path(suite, "a Suite or the path of its folder"))
+
+
+as_suite = load_suite
+
 
 def content_hash(pair: str, files: dict[str, str]) -> str:
+    """Return a suite's identity, given the hashes of its files."""
     return digest(pair, files[ITEMS], files[SPARES])
 
 
@@ -59,15 +103,15 @@ def check_destination(output: Path | None) -> None:
 
 
 def store_suite(
-    about: dict[str, Any], items: list[Item], spares: list[Item], output: Path | None, root: Path
+    manifest: Manifest, items: list[Item], spares: list[Item], output: Path | None, root: Path
 ) -> tuple[Suite, bool]:
     """Write to `output`, or as the next version under `root`. Also tells whether anything was written."""
-    family = root / about["name"]
+    family = root / manifest.name
     with lock_for(output or family):
         versions = _versions(family, "")
         path = output or family / f"v{max(versions, default=0) + 1}"
         version = path.name if _VERSION_FOLDER.fullmatch(path.name) else "v1"
-        return _store(about, items, spares, path, version, [output] if output else versions.values())
+        return _store(manifest, items, spares, path, version, [output] if output else versions.values())
 
 
 def derive_suite(
@@ -77,22 +121,23 @@ def derive_suite(
 
     The manifest records `change`, and the card shows its `summary`. Also tells whether anything was written.
     """
-    counts, reports = Counter(item.category for item in items), require_manifest(parent)["categories"]
-    lineage = {key: parent.manifest[key] for key in ("version", "content_hash")}
-    about = {key: value for key, value in parent.manifest.items() if key not in _STORED_KEYS} | {
-        "categories": {name: reports.get(name, {}) | {"items": counts[name]} for name in [*reports, *counts]},
-        "parent": lineage,
-        "changes": [*parent.manifest.get("changes", []), change | {"parent": lineage}],
-        "earlier_sources": _earlier_sources(parent, items),
-    }
+    counts, earlier = Counter(item.category for item in items), require_manifest(parent)
+    entries = {name: entry.as_json() for name, entry in earlier.categories.items()}
+    lineage = {"version": earlier.version, "content_hash": earlier.content_hash}
+    manifest = earlier.changed(
+        categories={name: entries.get(name, {}) | {"items": counts[name]} for name in [*entries, *counts]},
+        parent=lineage,
+        changes=[*earlier.changes, change | {"parent": lineage}],
+        earlier_sources=_earlier_sources(parent, items),
+    )
     home, prefix = _home(parent)
-    own = _VERSION_FOLDER.fullmatch(str(parent.manifest["version"]))
+    own = _VERSION_FOLDER.fullmatch(earlier.version)
     with lock_for(output or home.parent / prefix):
         siblings = {} if output else _versions(home.parent, prefix)
         version = f"v{max([int(own[1]) if own else 1, *siblings]) + 1}"
         path = output or home.with_name(prefix + version)
         version = path.name if _VERSION_FOLDER.fullmatch(path.name) else version
-        return _store(about, items, spares, path, version, [output] if output else [home, *siblings.values()])
+        return _store(manifest, items, spares, path, version, [output] if output else [home, *siblings.values()])
 
 
 def newest_descendant(suite: Suite, output: Path | None) -> Suite:
@@ -106,10 +151,10 @@ def newest_descendant(suite: Suite, output: Path | None) -> Suite:
         number = _VERSION_FOLDER.fullmatch(output.name.removeprefix(prefix)) if output.name.startswith(prefix) else None
         before = int(number[1]) if number and output.resolve().parent == home.resolve().parent else 0
         versions = {number: folder for number, folder in versions.items() if number < before}
-    own = require_manifest(suite)["content_hash"]
+    own = require_manifest(suite).content_hash
     for _, folder in sorted(versions.items(), reverse=True):
-        changes = read_manifest(folder).get("changes", []) if (folder / MANIFEST).is_file() else []
-        if any(change["parent"]["content_hash"] == own for change in changes):
+        changes = read_manifest(folder).changes if (folder / MANIFEST).is_file() else []
+        if any(change.parent.content_hash == own for change in changes):
             log.info("Building on %s, the newest version of %s.", folder, suite.path)
             return read_suite(folder)
     return suite
@@ -127,10 +172,11 @@ def _earlier_sources(parent: Suite, items: list[Item]) -> list[str]:
     if any(sources.get(item.id, item.source) != item.source for item in items):
         return []
     identity = digest(list(sources), list(sources.values()))
-    return list(dict.fromkeys([*parent.manifest.get("earlier_sources", []), identity]))
+    return list(dict.fromkeys([*require_manifest(parent).earlier_sources, identity]))
 
 
-def require_manifest(suite: Suite) -> dict[str, Any]:
+def require_manifest(suite: Suite) -> Manifest:
+    """Return the suite's manifest, and refuse a folder that holds only items."""
     if not suite.manifest:
         raise HardsetError(
             f"{suite.path} has no {MANIFEST}, so it has no versions. "
@@ -140,22 +186,22 @@ def require_manifest(suite: Suite) -> dict[str, Any]:
 
 
 def _store(
-    about: dict[str, Any], items: list[Item], spares: list[Item], path: Path, version: str, earlier: Iterable[Path]
+    manifest: Manifest, items: list[Item], spares: list[Item], path: Path, version: str, earlier: Iterable[Path]
 ) -> tuple[Suite, bool]:
     content = {
         name: "".join(json_line(_record(row)) + "\n" for row in rows).encode()
         for name, rows in ((ITEMS, items), (SPARES, spares))
     }
     hashes = {name: _sha256(data) for name, data in content.items()}
-    identity = content_hash(about["pair"], hashes)
+    identity = content_hash(manifest.pair, hashes)
     for folder in earlier:
-        if (folder / MANIFEST).is_file() and read_manifest(folder)["content_hash"] == identity:
+        if (folder / MANIFEST).is_file() and read_manifest(folder).content_hash == identity:
             return read_suite(folder), False
     if is_taken(path):
         raise _taken_error(path)
-    manifest = {"format_version": FORMAT_VERSION, "version": version, "content_hash": identity, **about}
+    manifest = manifest.changed(version=version, content_hash=identity)
     content[CARD] = render_card(manifest, items).encode()
-    content[MANIFEST] = json_document(manifest | {"files": hashes | {CARD: _sha256(content[CARD])}})
+    content[MANIFEST] = json_document(manifest.changed(files=hashes | {CARD: _sha256(content[CARD])}).as_json())
     with new_folder(path) as draft:
         for name, data in content.items():
             (draft / name).write_bytes(data)
@@ -174,34 +220,33 @@ def _versions(folder: Path, prefix: str) -> dict[int, Path]:
     return {int(match[1]): path for match, path in matches if match}
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST
+def read_manifest(folder: Path) -> Manifest:
+    """Read the manifest alone of the suite in `folder`."""
+    path, damaged = folder / MANIFEST, "not a readable manifest. Restore it, or build the suite again."
     try:
-        manifest: dict[str, Any] = orjson.loads(path.read_bytes())
-        if (version := manifest["format_version"]) > FORMAT_VERSION:
-            raise HardsetError(f"{path}: suite format {version} is newer than this hardset reads. Upgrade hardset.")
-        content_hash(manifest["pair"], manifest["files"])
-        if not {"content_hash", "name", "version", "categories"} <= manifest.keys():
-            raise KeyError
+        manifest = Manifest.parse(path.read_bytes(), path, damaged)
     except FileNotFoundError:
         raise HardsetError(f"{folder}: no {MANIFEST} here. Name a suite, such as suites/default-en-zh/v1.") from None
-    except (OSError, ValueError, KeyError, TypeError):
-        raise HardsetError(f"{path}: not a readable manifest. Restore it, or build the suite again.") from None
+    except OSError:
+        raise HardsetError(f"{path}: {damaged}") from None
+    if not (manifest.version and manifest.content_hash and {ITEMS, SPARES} <= manifest.files.keys()):
+        raise HardsetError(f"{path}: {damaged}")
     return manifest
 
 
-def changed_files(folder: Path, manifest: dict[str, Any]) -> list[str]:
+def changed_files(folder: Path, manifest: Manifest) -> list[str]:
+    """Return the names of the files that are missing, or do not have the hash that the manifest records."""
     return [
         name
         for name in (ITEMS, SPARES, CARD)
-        if not (folder / name).is_file() or _sha256((folder / name).read_bytes()) != manifest["files"].get(name)
+        if not (folder / name).is_file() or _sha256((folder / name).read_bytes()) != manifest.files.get(name)
     ]
 
 
 def read_suite(folder: Path) -> Suite:
     """A suite whose items were changed is refused, since outputs could no longer be trusted to match."""
     if not (folder / MANIFEST).exists() and (folder / ITEMS).is_file():
-        return Suite(folder, {}, read_items(folder / ITEMS), [])
+        return Suite(folder, None, read_items(folder / ITEMS), [])
     manifest = read_manifest(folder)
     for name in changed_files(folder, manifest):
         if name != CARD:
@@ -210,6 +255,7 @@ def read_suite(folder: Path) -> Suite:
 
 
 def read_items(path: Path) -> list[Item]:
+    """Read `items.jsonl` or `spares.jsonl`."""
     items: dict[str, Item] = {}
     for number, record in iter_records(path):
         if "id" not in record or not all(isinstance(record.get(name), str) for name in ("source", "category")):
