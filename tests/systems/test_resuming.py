@@ -24,7 +24,7 @@ def translate(write, tmp_path):
         with running_mock(answer) as (url, _):
             where = {"backend": "openai", "model": "m", "url": url, "output": tmp_path / "run"}
             hardset.translate(write("s.txt", SOURCES), pair=pair, n=n, **where)
-        return read_about(tmp_path / "run")["n"]
+        return read_about(tmp_path / "run").n
 
     return translate
 
@@ -38,7 +38,7 @@ def test_the_count_rises_only_when_the_larger_one_is_complete(translate, tmp_pat
     before = hardset.evaluate(tmp_path / "s.txt", tmp_path / "run").scores
     with pytest.raises(HardsetError, match="samples failed"):
         translate(30, failing_after(5))
-    assert read_about(tmp_path / "run")["n"] == 3
+    assert read_about(tmp_path / "run").n == 3
     assert hardset.evaluate(tmp_path / "s.txt", tmp_path / "run").scores == before
     assert (translate(30), translate(3)) == (30, 30)
 
@@ -46,7 +46,7 @@ def test_the_count_rises_only_when_the_larger_one_is_complete(translate, tmp_pat
 def test_a_count_that_never_finished_gives_way_to_one_that_did(translate, tmp_path):
     with pytest.raises(HardsetError, match="samples failed"):
         translate(30, failing_after(5))
-    assert read_about(tmp_path / "run")["n"] == 30
+    assert read_about(tmp_path / "run").n == 30
     assert translate(3) == 3
 
 
@@ -78,4 +78,4 @@ def test_ctrl_c_does_not_wait_for_the_server(translate, tmp_path):
             process.kill()
             released.set()
     assert len(list(map(json.loads, samples.read_text().splitlines()))) == 8
-    assert read_about(samples.parent)["n"] == 3
+    assert read_about(samples.parent).n == 3

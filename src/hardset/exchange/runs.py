@@ -7,20 +7,52 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import orjson
 from filelock import Timeout
 
+from hardset import __version__
 from hardset.compute.cache import lock_for
+from hardset.descriptions import Description, StoredDescription
 from hardset.errors import HardsetError
 from hardset.exchange.sources import Sources
-from hardset.storage.hashes import digest, json_bytes
+from hardset.storage.hashes import digest
 from hardset.storage.reading import decode_lines, open_bytes, parse_records
 from hardset.storage.writing import is_taken, json_document, json_line, new_folder, replacing, write_lines
 
-FORMAT_VERSION = 1
 SAMPLES, ABOUT = "samples.jsonl", "run.json"
 GREEDY = "greedy"
-MODEL_HASH = "model_hash"
+
+
+class RunSettings(Description):
+    """A run goes on only under the settings that it began with."""
+
+    sources: str
+    """This is a hash of the test set's ids and texts."""
+    pair: str | None = None
+    backend: str | None = None
+    model: str | None = None
+    model_hash: str | None = None
+    revision: str | None = None
+    mode: str | None = None
+    template: str | None = None
+    shots: tuple[tuple[str, ...], ...] = ()
+    temperature: float | None = None
+    top_p: float | None = None
+    top_k: int | None = None
+    thinking: bool | None = None
+    seed: int | None = None
+    max_tokens: int | None = None
+    clean: bool | None = None
+    precision: str | None = None
+
+
+class RunDescription(StoredDescription):
+    """This is what `run.json` holds."""
+
+    KIND = "run"
+    n: int
+    """The run is evaluated on the samples that are numbered below this."""
+    settings: RunSettings
+    hardset: str = ""
 
 
 def model_hash(name: object) -> str:
@@ -28,23 +60,15 @@ def model_hash(name: object) -> str:
     return digest(name)[:16]
 
 
-def read_about(folder: Path) -> dict[str, Any] | None:
-    """None for a folder that only holds samples."""
-    path = folder / ABOUT
-    if not path.is_file():
+def read_about(folder: Path) -> RunDescription | None:
+    """Read a run's description. A folder that only holds samples has none."""
+    if not (path := folder / ABOUT).is_file():
         return None
-    try:
-        about: dict[str, Any] = orjson.loads(path.read_bytes())
-        if (version := about["format_version"]) > FORMAT_VERSION:
-            raise HardsetError(f"{path}: run format {version} is newer than this hardset reads. Upgrade hardset.")
-        _ = about["settings"]["sources"], int(about["n"])
-    except (ValueError, KeyError, TypeError):
-        raise HardsetError(f"{path}: not a readable description of a run. Restore it.") from None
-    return about
+    return RunDescription.parse(path.read_bytes(), path, "not a readable description of a run. Restore it.")
 
 
 def read_samples(folder: Path) -> list[tuple[int, dict[str, Any]]]:
-    """A run's records with their line numbers. The half line that a kill can leave is passed over."""
+    """Read a run's records with their line numbers. The half line that a kill can leave is passed over."""
     path = folder / SAMPLES
     with open_bytes(path) as stream:
         whole, _, last = stream.read().rpartition(b"\n")
@@ -59,15 +83,12 @@ def check_run_folder(folder: Path) -> None:
 
 
 class Run:
-    def __init__(self, folder: Path, about: dict[str, Any]) -> None:
+    """A run that is open for writing. `records` holds its samples."""
+
+    def __init__(self, folder: Path, about: RunDescription) -> None:
         self._path, self._about = folder / SAMPLES, about
         self._drop_half_line()
         self.records = [record for _, record in read_samples(folder)]
-
-    @property
-    def n(self) -> int:
-        """The run is evaluated on the samples that are numbered below this."""
-        return self._about["n"]
 
     def append(self, records: Iterable[dict[str, Any]]) -> None:
         start = len(self.records)
@@ -94,13 +115,13 @@ class Run:
         def is_complete(count: int) -> bool:
             return all((name, sample) in drawn for name in sources.ids for sample in range(count))
 
-        if n != self.n and is_complete(n) and (n > self.n or not is_complete(self.n)):
-            self._about["n"] = n
+        if n != self._about.n and is_complete(n) and (n > self._about.n or not is_complete(self._about.n)):
+            self._about.n = n
             with replacing(self._path.with_name(ABOUT)) as draft:
-                draft.write_bytes(json_document(self._about))
+                draft.write_bytes(json_document(self._about.as_json()))
 
     def sort(self, sources: Sources) -> None:
-        """Into the test set's order, so that the file does not show how the work was batched."""
+        """Put the samples into the test set's order, so that the file does not show how the work was batched."""
 
         def order(record: dict[str, Any]) -> tuple[int, int]:
             sample = -1 if record["sample"] == GREEDY else record["sample"]
@@ -111,8 +132,8 @@ class Run:
 
 
 @contextmanager
-def open_run(folder: Path, settings: dict[str, Any], n: int, details: dict[str, Any]) -> Iterator[Run]:
-    """A run goes on only under the `settings` that it began with. `details` may change.
+def open_run(folder: Path, settings: RunSettings, n: int) -> Iterator[Run]:
+    """Start a run, or go on with one that began under the same `settings`.
 
     The first `n` that was asked for stands until `Run.settle` finds another complete.
     """
@@ -125,27 +146,21 @@ def open_run(folder: Path, settings: dict[str, Any], n: int, details: dict[str, 
         earlier = read_about(folder)
         # Settings bind a run only once it has a sample, so that a mistyped model costs nothing.
         begun = earlier if earlier and is_taken(folder / SAMPLES) else None
-        settings = orjson.loads(json_bytes(settings))
         if begun:
-            _require_same(folder, begun["settings"], settings)
-        about = {
-            "format_version": FORMAT_VERSION,
-            "n": begun["n"] if begun else n,
-            "settings": settings,
-            **details,
-        }
+            _require_same(folder, begun.settings, settings)
+        about = RunDescription(n=begun.n if begun else n, settings=settings, hardset=__version__)
         with replacing(folder / ABOUT) if earlier else new_folder(folder) as draft:
-            (draft if earlier else draft / ABOUT).write_bytes(json_document(about))
+            (draft if earlier else draft / ABOUT).write_bytes(json_document(about.as_json()))
         yield Run(folder, about)
 
 
-def _require_same(folder: Path, begun: dict[str, Any], settings: dict[str, Any]) -> None:
-    if MODEL_HASH in settings:
+def _require_same(folder: Path, begun: RunSettings, settings: RunSettings) -> None:
+    if settings.model_hash:
         # A run without the hash holds the model's whole name.
-        begun = {MODEL_HASH: model_hash(begun.get("model"))} | begun | {"model": settings["model"]}
-    changed = ["model" if name == MODEL_HASH else name for name in settings if begun.get(name) != settings[name]]
-    if changed:
-        remedy = f"Use those, such as --pair {begun.get('pair')}" if "pair" in changed else "Use those"
+        whole_name = begun.model_hash or model_hash(begun.model)
+        begun = begun.model_copy(update={"model": settings.model, "model_hash": whole_name})
+    if changed := [name.removesuffix("_hash") for name, value in settings if getattr(begun, name) != value]:
+        remedy = f"Use those, such as --pair {begun.pair}" if "pair" in changed else "Use those"
         raise HardsetError(
             f"{folder / ABOUT}: the run began with other settings ({', '.join(changed)}). "
             f"{remedy}, or name a new folder."

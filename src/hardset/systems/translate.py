@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from hardset import __version__
 from hardset.errors import HardsetError, require_extra
 from hardset.exchange.evaluation_set import load_evaluation_set, require_language
-from hardset.exchange.runs import GREEDY, MODEL_HASH, check_run_folder, model_hash, open_run, read_about
+from hardset.exchange.runs import GREEDY, RunSettings, check_run_folder, model_hash, open_run, read_about
 from hardset.exchange.sources import Sources
 from hardset.lexicon.parallel import open_bitexts
 from hardset.options import Count, Options, Seed, checking
@@ -61,11 +60,15 @@ class TranslateOptions(Options):
     encoding: str = "utf-8"
 
 
-class RunSummary(NamedTuple):
+@dataclass(frozen=True)
+class RunSummary:
     path: Path
     samples: int
     added: int
     flags: Counter[str]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
 
 @checking("backend", "url", "n")
@@ -104,7 +107,7 @@ def translate(
         "pair": str(languages),
         "backend": backend,
         "model": translator.name,
-        **({MODEL_HASH: model_hash(model)} if backend == "openai" else {}),
+        **({"model_hash": model_hash(model)} if backend == "openai" else {}),
         "revision": translator.revision,
         "mode": translator.mode,
         "template": prompt.template,
@@ -119,7 +122,7 @@ def translate(
         sample_name = GREEDY if request.greedy else sample
         return {"id": sources.ids[request.item], "sample": sample_name, "text": text, "raw": raw, "flags": flags}
 
-    with open_run(Path(output), settings, n, {"hardset": __version__}) as run:
+    with open_run(Path(output), RunSettings(**settings), n) as run:
         before = len(run.records)
         requests = list(_requests(sources, {(row["id"], row["sample"]) for row in run.records}, n, options))
         wanted = sum(request.count for request in requests)
@@ -161,7 +164,7 @@ def _check_folder(output: StrPath) -> None:
 
 def _as_the_run_knows(sources: Sources, folder: Path) -> Sources:
     """A run may have begun on the same lines under their numbers, or with their canary."""
-    begun = (read_about(folder) or {}).get("settings", {}).get("sources")
+    begun = about.settings.sources if (about := read_about(folder)) else None
     forms = (sources, sources.with_canary or sources, sources.numbered())
     return next((form for form in forms if form.identity == begun), sources)
 
