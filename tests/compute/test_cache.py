@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 import hardset
-from hardset.compute import BuildOptions, models
+from hardset import BuildOptions
+from hardset.compute import models
 from hardset.compute.cache import cache_folder, recall_rows, remember_rows, remembered_digest
 from hardset.corpus import downloads
 from hardset.corpus.sources import remote_sources

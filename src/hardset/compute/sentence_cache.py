@@ -14,7 +14,7 @@ from hardset.storage.hashes import digest
 Result = TypeVar("Result")
 
 
-class Memoised(Generic[Result]):
+class SentenceCache(Generic[Result]):
     """A model's arithmetic can depend on its batch. So blocks are cut alike, whatever the workers or the cache."""
 
     at_once = 40_000
