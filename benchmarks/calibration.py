@@ -13,7 +13,7 @@ from hardset.exchange.score_tables import read_scores
 from hardset.exchange.testsets import read_sources
 from hardset.metrics.base import ExternalMetric, Metric, mean_rows
 from hardset.metrics.registry import open_metric
-from hardset.stats.inference import Inference, UnitTotals, default_draws, infer, question
+from hardset.stats.inference import Inference, UnitTotals, default_draws, infer, unit_totals
 from hardset.stats.power import Units, detectable_errors, plan
 from hardset.stats.ranks import holm
 from hardset.stats.units import block_starts, needs_blocks
@@ -81,7 +81,7 @@ def false_positives(name: str, draw: Draw, trials: int, samples: int = 1, draws:
         pair = np.stack([rows[places[:, None], picked].mean(axis=1) for picked in picks], axis=1)
         swapped = generator.integers(2, size=clusters.max() + 1).astype(bool)[clusters]
         pair[swapped] = pair[swapped, ::-1]
-        rejected += infer([question(pair, clusters, score)], draws, trial)[0].p[0] <= 0.05
+        rejected += infer([unit_totals(pair, clusters, score)], draws, trial)[0].p[0] <= 0.05
     return rejected / trials
 
 
@@ -91,7 +91,7 @@ def coverage(name: str, draw: Draw, trials: int, draws: int = 1000) -> float:
     truth = score(rows.sum(axis=0))
     for trial in range(trials):
         (places, clusters), system = draw(generator), trial % rows.shape[1]
-        [answer] = infer([question(rows[places][:, [system]], clusters, score)], draws, trial)
+        [answer] = infer([unit_totals(rows[places][:, [system]], clusters, score)], draws, trial)
         covered += answer.low[0] <= truth[system] <= answer.high[0]
     return covered / trials
 
@@ -100,7 +100,7 @@ def significant_pairs(trials: int) -> float:
     (rows, score), generator, found = statistics("comet"), np.random.default_rng(3), []
     for trial in range(trials):
         places, clusters = some_sources(500)(generator)
-        [answer] = infer([question(rows[places], clusters, score)], default_draws(rows.shape[1]), trial)
+        [answer] = infer([unit_totals(rows[places], clusters, score)], default_draws(rows.shape[1]), trial)
         found.append((holm(answer.p) < 0.05).sum())
     return float(np.mean(found))
 
@@ -109,7 +109,7 @@ def unlabelled(metric: Metric, rows: np.ndarray, draws: int, seed: int, by_line:
     """Test as `evaluate` does when it has no labels, or else line by line."""
     in_blocks = not by_line and needs_blocks(metric.segment_score(rows))
     clusters = block_starts(len(rows)) if in_blocks else np.arange(len(rows))
-    return infer([question(rows, clusters, metric.score)], draws, seed)[0]
+    return infer([unit_totals(rows, clusters, metric.score)], draws, seed)[0]
 
 
 def unlabelled_false_positives(
@@ -159,7 +159,9 @@ def power(name: str, draw: Draw, trials: int, planned: float = 0, seed: int = 8)
         both = segments[places[:, None], systems]
         swapped = generator.integers(2, size=clusters.max() + 1).astype(bool)[clusters]
         both[swapped] = both[swapped, ::-1]
-        return question(np.stack([mean_rows(both[:, 0] + gain), mean_rows(both[:, 1])], axis=1), clusters, mean.score)
+        return unit_totals(
+            np.stack([mean_rows(both[:, 0] + gain), mean_rows(both[:, 1])], axis=1), clusters, mean.score
+        )
 
     for trial in range(trials):
         systems, fresh = generator.permutation(segments.shape[1])[:2], draw

@@ -54,7 +54,7 @@ def ours(name: str, folder: Path, data: tuple, precision: str = "fp32") -> tuple
 def compare(name: str, folder: Path, label: str, data: tuple) -> np.ndarray:
     sources, references, systems = data
     segments = [
-        [{"src": s, "mt": h, "ref": r} for s, h, r in zip(sources, one, references, strict=True)] for one in systems
+        [{"src": s, "mt": h, "ref": r} for s, h, r in zip(sources, texts, references, strict=True)] for texts in systems
     ]
     expected, their_time = oracle.ask("comet_scores", folder=folder, systems=segments)
     scores, our_time = ours(name, folder, data)

@@ -14,7 +14,7 @@ from pathlib import Path
 import hardset as h
 from benchmarks.setting import data_folder, run_measured, wmt23
 from hardset.compute.cache import cache_folder
-from hardset.records import CATEGORIES
+from hardset.difficulty.registry import CATEGORIES
 from hardset.storage.reading import open_bytes
 from hardset.storage.writing import json_line, write_lines
 
@@ -76,7 +76,9 @@ def write_inputs(size: int) -> None:
     write_lines(Path("table.tsv"), ["category\tscore\tsource", *rows])
     about = {"format_version": 1, "pair": PAIR, "reviewer": "ana", "time": "2026-01-01T00:00:00Z", "category": "word"}
     verdicts = zip(stretched(real.sources), cycle(["fragment", *["accept"] * 9]))
-    write_lines(Path("ana.jsonl"), (json_line(about | {"source": text, "verdict": one}) for text, one in verdicts))
+    write_lines(
+        Path("ana.jsonl"), (json_line(about | {"source": text, "verdict": verdict}) for text, verdict in verdicts)
+    )
     with open_bytes(data_folder() / "wikipedia/enwiki-2022.xml.bz2") as stream:
         head, start, rest = stream.read().partition(b"<page>")
     pages, length = start + rest.rpartition(b"</mediawiki>")[0], size * DUMP_BYTES_AN_ITEM

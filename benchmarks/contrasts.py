@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.calibration import Draw, some_documents, some_sources, statistics
 from hardset.stats.contrasts import gaps, spread
-from hardset.stats.inference import question
+from hardset.stats.inference import unit_totals
 
 SHARES = {"half": 0.5, "quarter": 0.25}
 
@@ -15,7 +15,7 @@ def spread_coverage(name: str, draw: Draw, systems: int, trials: int) -> float:
     truth = score(rows.sum(axis=0))
     for _ in range(trials):
         (places, clusters), chosen = draw(generator), generator.permutation(len(truth))[:systems]
-        found = spread(question(rows[places][:, chosen], clusters, score))
+        found = spread(unit_totals(rows[places][:, chosen], clusters, score))
         covered += found.low <= truth[chosen].std(ddof=1) <= found.high
     return covered / trials
 

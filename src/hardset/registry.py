@@ -1,6 +1,7 @@
 """Tables of what can be chosen by name: metrics, dimensions, back ends and file formats."""
 
 import importlib
+import inspect
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -44,6 +45,19 @@ class Registry(Mapping[str, Entry], Generic[Entry]):
         if not (isinstance(found, type) and isinstance(base, type) and issubclass(found, base)):
             raise HardsetError(f"{name} is no {self._kind}. Make it a subclass of {self._base.partition(':')[2]}.")
         return found  # type: ignore[return-value]
+
+
+def construct(kind: type[Entry], **offered: object) -> Entry:
+    """Make an instance of a table's class. Its constructor gets those of the `offered` values that it names."""
+    signature = inspect.signature(kind)
+    arguments = {name: value for name, value in offered.items() if name in signature.parameters and value is not None}
+    if inspect.isabstract(kind):
+        raise HardsetError(f"{kind.__name__} lacks a method. Define {', '.join(sorted(kind.__abstractmethods__))}.")  # type: ignore[attr-defined]
+    try:
+        signature.bind(**arguments)
+    except TypeError as error:
+        raise HardsetError(f"{kind.__name__} cannot be made: {error}. Pass it, or give it a default.") from None
+    return kind(**arguments)
 
 
 def is_class_path(name: str) -> bool:

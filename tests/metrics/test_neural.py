@@ -13,7 +13,7 @@ from benchmarks import oracle
 from benchmarks.setting import batch_of
 from hardset import EvaluateOptions, HardsetError
 from hardset.compute.models import locate
-from hardset.metrics.neural.base import Runtime
+from hardset.metrics.base import Runtime
 from hardset.metrics.neural.comet import Comet
 from hardset.metrics.neural.comet_network import CometScorer
 from hardset.metrics.registry import open_metric
@@ -104,7 +104,7 @@ def test_scores_equal_unbabel_comets(checkpoints, name):
 def test_several_devices_give_the_same_scores(checkpoints, monkeypatch):
     monkeypatch.setattr("hardset.compute.batching.Replicas.CPU_TOKENS", 20)
     folder, expected = checkpoints["like-wmt20-comet-da"]
-    metric = Comet("comet", str(folder), Runtime(cache=False, devices=("cpu", "cpu")))
+    metric = Comet("comet", Runtime(cache=False, devices=("cpu", "cpu")), str(folder))
     assert metric.segment_scores(batch()) == pytest.approx(expected, abs=1e-5)
 
 

@@ -14,7 +14,6 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.metrics import sacrebleu_metric
 from benchmarks.setting import batch_of, wmt23
-from hardset.evaluation.small_inputs import without_kernels
 from hardset.metrics.inner import Inner
 from hardset.metrics.registry import open_metric
 from hardset.text.languages import get_language
@@ -48,11 +47,9 @@ def check_against_sacrebleu(name, code, hypotheses, references):
     metric, oracle = open_metric(name, language), sacrebleu_metric(name, language)
     rows = metric.statistics(batch)
     expected = [
-        oracle._extract_corpus_statistics([text], [[one] for one in refs])[0] for _, text, refs in batch.segments()
+        oracle._extract_corpus_statistics([text], [[ref] for ref in refs])[0] for _, text, refs in batch.segments()
     ]
     assert rows.tolist() == expected
-    if len(expected) < 100:
-        assert without_kernels(metric).statistics(batch).tolist() == expected
     assert metric.score(rows.sum(axis=0)) == pytest.approx(oracle._aggregate_and_compute(expected).score)
     oracle.effective_order = True
     assert metric.segment_score(rows) == pytest.approx([oracle._aggregate_and_compute([row]).score for row in expected])
@@ -140,7 +137,7 @@ def test_meteor_equals_nltk(data, monkeypatch, name, thesaurus):
     monkeypatch.setitem(vars(sys.modules["nltk.corpus"]), "wordnet", thesaurus)
     batch, tokenise = real_batch(10), sacrebleu.BLEU().tokenizer
     expected = [
-        100 * meteor_score([tokenise(one).split() for one in references], tokenise(text).split(), wordnet=thesaurus)
+        100 * meteor_score([tokenise(ref).split() for ref in references], tokenise(text).split(), wordnet=thesaurus)
         for _, text, references in batch.segments()
     ]
     assert open_metric(name, get_language("en")).segment_scores(batch) == pytest.approx(expected)

@@ -5,7 +5,7 @@ from scipy import stats
 from benchmarks import calibration, contrasts
 from hardset.metrics.base import ExternalMetric, mean_rows
 from hardset.stats.contrasts import gaps, spread
-from hardset.stats.inference import centred_p, default_draws, infer, question
+from hardset.stats.inference import centred_p, default_draws, infer, unit_totals
 from hardset.stats.power import Units, detectable_errors, plan
 from hardset.stats.ranks import holm, rank_clusters, ranks
 
@@ -14,7 +14,7 @@ MEAN = ExternalMetric("mean", "").score
 
 def answer(*systems, clusters=None):
     rows = np.stack([mean_rows(np.asarray(scores, float)) for scores in systems], axis=1)
-    return infer([question(rows, np.arange(len(rows)) if clusters is None else clusters, MEAN)], 10_000, 1)[0]
+    return infer([unit_totals(rows, np.arange(len(rows)) if clusters is None else clusters, MEAN)], 10_000, 1)[0]
 
 
 def test_the_p_value_formula():
@@ -60,7 +60,7 @@ def test_spread_is_the_papers():
     column = [77.84, 83.88, 83.53, 83.63, 84.27, 74.98, 71.62, 83.25, 85.94, 79.43, 80.32, 85.52, 82.93, 85.98, 79.38]
     noise = np.random.default_rng(4).normal(size=(15, 300))
     scores = noise - noise.mean(axis=1, keepdims=True) + np.array(column)[:, None]
-    found = spread(question(np.stack(list(map(mean_rows, scores)), axis=1), np.arange(300), MEAN))
+    found = spread(unit_totals(np.stack(list(map(mean_rows, scores)), axis=1), np.arange(300), MEAN))
     assert found.low < found.value == pytest.approx(4.20, abs=0.02)
     assert found.value < found.high
 

@@ -53,7 +53,7 @@ def smol_as_gguf():
         writer.add_token_list(sorted(vocabulary, key=vocabulary.get))
         writer.add_token_types([3 if number in special else 1 for number in range(len(vocabulary))])
         writer.add_token_merges(
-            [one if isinstance(one, str) else " ".join(one) for one in tokenizer["model"]["merges"]]
+            [merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]]
         )
         writer.add_eos_token_id(config["eos_token_id"])
         writer.add_add_bos_token(False)

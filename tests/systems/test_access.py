@@ -145,14 +145,11 @@ def test_a_served_path_is_sent_but_not_stored_and_still_binds_the_run(translate,
 
 
 def test_a_panel_gets_no_key_names_no_path_and_survives_a_damaged_cache(tmp_path, monkeypatch):
-    class Judge:
-        needs_reference, name, revision = False, "judge", "1"
-        model = property(lambda self: self)
-
     monkeypatch.setenv("HARDSET_CACHE", str(tmp_path))
-    monkeypatch.setattr("hardset.metrics.registry.open_metric", lambda *_, **__: Judge())
     with running_mock() as (url, seen):
-        rules = PanelRules(systems=["/home/ana/model"], backend="openai", url=url, metric="cometkiwi")
+        rules = PanelRules(
+            systems=["/home/ana/model"], backend="openai", url=url, metric="tests.systems.own_classes:Brevity"
+        )
         panel = reranking._Panel(rules, get_pair("en-de"), cache=True)
         first = panel._translations(rules.systems[0], SOURCES)
         assert (panel._translations(rules.systems[0], SOURCES), len(seen)) == (first, 2)

@@ -44,7 +44,7 @@ class LLM:
 
     def generate(self, prompts, sampling_params, *, use_tqdm):
         assert all(isinstance(prompt["prompt_token_ids"][0], int) for prompt in prompts)
-        return [SimpleNamespace(outputs=[self.output(one, index) for index in range(one.n)]) for one in sampling_params]
+        return [SimpleNamespace(outputs=[self.output(asked, at) for at in range(asked.n)]) for asked in sampling_params]
 
     def output(self, settings, index):
         finish = "length" if settings.max_tokens < 5 else "stop"

@@ -10,7 +10,7 @@ import hardset
 from hardset import HardsetError, TranslateOptions
 from hardset.compute.batching import by_token_budget, halving
 from hardset.storage.reading import iter_records
-from hardset.systems.base import Request, Sampling
+from hardset.systems.base import SampleRequest, Sampling
 from hardset.systems.decoding import _choose
 from hardset.systems.prompts import TEMPLATES, Prompt
 from hardset.systems.transformers_models import TransformersModel
@@ -24,10 +24,10 @@ T5 = "google-t5/t5-small"
 
 
 def greedy(name, pair="en-de", limit=24):
-    model = TransformersModel(str(name), None, None, "fp32", get_pair(pair))
+    model = TransformersModel(str(name), get_pair(pair), "fp32")
     prompt = Prompt(get_pair(pair), model.default_template() or TEMPLATES[model.mode])
-    requests = [Request(item, source, 0, 1, 0, limit, greedy=True) for item, source in enumerate(SOURCES)]
-    found = {one.request.item: one.raw for batch in model.generate(requests, prompt, Sampling()) for one in batch}
+    requests = [SampleRequest(item, source, 0, 1, 0, limit, greedy=True) for item, source in enumerate(SOURCES)]
+    found = {made.request.item: made.raw for batch in model.generate(requests, prompt, Sampling()) for made in batch}
     return model, prompt, [found[item] for item in range(len(SOURCES))]
 
 

@@ -18,6 +18,7 @@ DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def all_devices() -> list[str]:
+    """List every GPU, or else the CPU."""
     return [f"cuda:{index}" for index in range(torch.cuda.device_count())] or ["cpu"]
 
 
@@ -36,7 +37,7 @@ def tuned_for_device(model: Any) -> Any:
 
 
 def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
-    """Places, longest first, in batches of at most `budget` tokens with their padding."""
+    """Group places, longest first, in batches of at most `budget` tokens with their padding."""
     batches: list[list[int]] = []
     for place in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
         if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= budget:
@@ -47,7 +48,7 @@ def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
 
 
 def halving(run: Callable[[Sequence[Input]], Sequence[Output]], batch: Sequence[Input]) -> list[Output]:
-    """Out of memory, try each half."""
+    """Run a batch, and each of its halves if memory runs out."""
     try:
         return list(run(batch))
     except (MemoryError, RuntimeError) as error:
@@ -61,7 +62,7 @@ def halving(run: Callable[[Sequence[Input]], Sequence[Output]], batch: Sequence[
 
 
 def padded(rows: Sequence[Sequence[int]], pad: int, device: Any, left: bool = False) -> tuple[Any, Any]:
-    """Token ids, and the mask that is 1 on real tokens."""
+    """Return token ids, and the mask that is 1 on real tokens."""
     width = max(map(len, rows))
     ids = [[pad] * (width - len(row)) + list(row) if left else list(row) + [pad] * (width - len(row)) for row in rows]
     mask = (torch.arange(width) < torch.tensor([len(row) for row in rows])[:, None]).long()
@@ -69,7 +70,7 @@ def padded(rows: Sequence[Sequence[int]], pad: int, device: Any, left: bool = Fa
 
 
 class Replicas:
-    """A copy of a model on each device. Each batch goes to whichever is free."""
+    """This keeps a copy of a model on each device. Each batch goes to whichever is free."""
 
     CPU_TOKENS, GPU_TOKENS = 1024, 16_384
 

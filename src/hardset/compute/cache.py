@@ -28,13 +28,14 @@ _NO_DAMAGE = ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQ
 
 
 def cache_folder(kind: str) -> Path:
+    """Return the cache's folder for one kind of entry, and make it if need be."""
     folder = Path(os.environ.get("HARDSET_CACHE") or platformdirs.user_cache_dir("hardset")) / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
 def lock_for(path: Path) -> FileLock:
-    """A lock on `path` that leaves no file beside it."""
+    """Return a lock on `path` that leaves no file beside it."""
     return FileLock(cache_folder("locks") / digest(str(path.resolve())))
 
 
@@ -60,7 +61,7 @@ def remembered_text(path: Path, make: Callable[[], str]) -> str:
 
 
 def remembered_digest(path: Path) -> str:
-    """For files of gigabytes: hashed again only when the file system says that the file changed."""
+    """Hash a file of gigabytes, and again only when the file system says that it changed."""
     status = path.stat()
     key = digest("file", str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return remembered_text(cache_folder("digests") / key, lambda: file_digest(path))

@@ -18,12 +18,17 @@ _PLUMBING = re.compile(
 
 @cache
 def code_digest(*modules: str) -> str:
-    """A hash of the `modules`, which may be a user's, and of all of hardset that they import."""
+    """Hash the `modules`, which may be a user's, and all of hardset that they import."""
     return digest(sorted(map(file_digest, code_files(*modules))))
 
 
+def class_digest(kind: type) -> str:
+    """Return the `code_digest` of a class, which may be a user's, and of all that it inherits from."""
+    return code_digest(*(base.__module__ for base in kind.__mro__ if base.__module__ != "abc"))
+
+
 def code_files(*modules: str) -> set[Path]:
-    """The source files behind `code_digest`. Imports are read from the text, since many run only on first use."""
+    """List the files behind `code_digest`. Imports are read from the text, since many run only on first use."""
     files: set[Path] = set()
     waiting = list(modules)
     while waiting:

@@ -13,14 +13,11 @@ class _Kernel:
 
     @cached_property
     def _compiled(self) -> Any:
-        import numba
+        import numba.extending
 
+        # When one kernel calls another, numba sees the compiled function behind it.
+        numba.extending.typeof_impl.register(_Kernel, lambda called, _: numba.typeof(called._compiled))
         return numba.njit(cache=True, nogil=True, error_model="numpy")(self._function)
-
-    @property
-    def _numba_type_(self) -> Any:
-        """What numba asks for when one kernel calls another."""
-        return self._compiled._numba_type_
 
     def __call__(self, *arguments: object) -> object:
         return self._compiled(*arguments)
@@ -32,7 +29,7 @@ def kernel(function: Function) -> Function:
 
 
 def kernel_threads() -> int:
-    """The cores that this process may use, unless NUMBA_NUM_THREADS says otherwise."""
+    """Count the cores that this process may use, unless NUMBA_NUM_THREADS says otherwise."""
     import numba
 
     return int(numba.config.NUMBA_NUM_THREADS)

@@ -17,7 +17,9 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.:@+-]+")
 _WEIGHTS_FILE = (".gguf", ".bin", ".safetensors", ".pt", ".ckpt")
 
 
-class Model(NamedTuple):
+class ModelFiles(NamedTuple):
+    """These are a model's files on this machine."""
+
     name: str
     folder: Path
     revision: str
@@ -39,17 +41,17 @@ def served_name(name: str) -> str:
     return public_name(str(Path(name).absolute()) if name and Path(name).exists() else name)
 
 
-def locate(name: str, revision: str | None = None, weights: bool = True) -> Model:
-    """Downloads what is missing, so that a model that cannot be had fails before any work."""
+def locate(name: str, revision: str | None = None, weights: bool = True) -> ModelFiles:
+    """Find a model's files and download what is missing, so that one that cannot be had fails before any work."""
     if Path(name).is_dir():
         folder = Path(name).resolve()
         patterns = [*_SETTINGS, *([*_WEIGHTS, "*.bin"] if weights else [])]
         files = sorted(path for pattern in patterns for path in folder.rglob(pattern))
-        return Model(readable(folder.name), folder, digest(list(map(remembered_digest, files)))[:40])
+        return ModelFiles(readable(folder.name), folder, digest(list(map(remembered_digest, files)))[:40])
     folder = _download(name, revision, _SETTINGS + _WEIGHTS * weights)
     if weights and not any(any(folder.rglob(pattern)) for pattern in _WEIGHTS):
         folder = _download(name, folder.name, ["*.bin"])
-    return Model(name, folder, folder.name)
+    return ModelFiles(name, folder, folder.name)
 
 
 def _download(name: str, revision: str | None, patterns: list[str]) -> Path:
@@ -85,8 +87,8 @@ def _ask_hub(name: str, revision: str | None, patterns: list[str]) -> Path:
     return Path(folder)
 
 
-def load_pretrained(kind: str, model: Model, precision: str = "fp32", **settings: Any) -> tuple[Any, Any]:
-    """A tokeniser, and a model of the transformers class `kind` with none of its weights made up."""
+def load_pretrained(kind: str, model: ModelFiles, precision: str = "fp32", **settings: Any) -> tuple[Any, Any]:
+    """Load a tokeniser, and a model of the transformers class `kind` with none of its weights made up."""
     import transformers
 
     from hardset.compute.batching import DTYPES

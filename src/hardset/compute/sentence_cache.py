@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 
 class SentenceCache(Generic[Result]):
-    """A model's arithmetic can depend on its batch. So blocks are cut alike, whatever the workers or the cache."""
+    """This computes each sentence's result once. Arithmetic can depend on the batch, so blocks are always cut alike."""
 
     at_once = 40_000
     """Ask for no more, and memory stays bounded: beyond this many, earlier results are left to the cache."""

@@ -9,13 +9,29 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from hardset.errors import HardsetError
+from hardset.metrics.registry import open_metric
+from hardset.text.languages import Language
+
 Rows = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
 
+@dataclass(frozen=True)
+class Runtime:
+    """These settings say how a neural metric runs. Without `devices` it uses every GPU, or else the CPU."""
+
+    precision: str = "fp32"
+    cache: bool = True
+    devices: tuple[str, ...] = ()
+
+
 @dataclass
 class Batch:
-    """Some sources with the distinct hypotheses of all systems, so that no work is done twice."""
+    """A batch holds some sources with the distinct hypotheses of all systems, so that no work is done twice.
+
+    `references` has a list for each of the `sources`. Most metrics need only `segments()`.
+    """
 
     sources: list[str]
     references: list[list[str]]
@@ -25,7 +41,7 @@ class Batch:
     _counted: dict[str, Rows] = field(default_factory=dict, repr=False)
 
     def segments(self) -> Iterator[tuple[str, str, list[str]]]:
-        """Source, hypothesis and references, for each hypothesis in order."""
+        """Yield the source, the hypothesis and the references, for each hypothesis in order."""
         for owner, hypothesis in zip(self.owners.tolist(), self.hypotheses, strict=True):
             yield self.sources[owner], hypothesis, self.references[owner]
 
@@ -42,17 +58,26 @@ class Batch:
         return np.cumsum([0, *map(len, self.references)])
 
     def reference_slots(self) -> list[Indices]:
-        """Each source's first, second, ... place in `flat_references`. One that has fewer repeats its last."""
+        """Return each source's first, second, ... place in `flat_references`. One that has fewer repeats its last."""
         first, last = self.reference_starts[:-1], self.reference_starts[1:] - 1
         return [np.minimum(first + slot, last) for slot in range(max(map(len, self.references)))]
 
     def statistics(self, metric: "Metric") -> Rows:
         if metric.name not in self._counted:
-            self._counted[metric.name] = metric.statistics(self)
+            rows = np.asarray(metric.statistics(self), np.float64)
+            if rows.ndim != 2 or len(rows) != len(self.hypotheses) or not np.isfinite(rows).all():
+                raise HardsetError(f"The metric {metric.name} must give one row of finite numbers for each hypothesis.")
+            self._counted[metric.name] = rows
         return self._counted[metric.name]
 
 
 class Metric(ABC):
+    """A corpus metric counts `statistics` for each hypothesis, and turns their sums into a `score`.
+
+    A subclass sets `name` and `signature`, and defines those two methods. For a mean of segment scores, extend
+    `SegmentMetric` instead. A constructor may take `target` (a language) and `model` (from `NAME=MODEL`).
+    """
+
     name: str
     signature: str
     """Everything that must be equal for two scores to be comparable."""
@@ -67,26 +92,30 @@ class Metric(ABC):
 
     @abstractmethod
     def statistics(self, batch: Batch) -> Rows:
-        """One row for each hypothesis."""
+        """Return one row for each hypothesis."""
 
     @abstractmethod
     def score(self, totals: Rows) -> Rows:
-        """Works along the last axis, so that one call scores every system and resample."""
+        """Score summed rows along the last axis, so that one call scores every system and resample."""
 
     @property
     def segment_name(self) -> str:
         return f"sentence-{self.name}"
 
     def segment_score(self, rows: Rows) -> Rows:
-        """The score of each hypothesis on its own."""
+        """Score each hypothesis on its own."""
         return self.score(rows)
 
 
 class SegmentMetric(Metric):
-    """The mean over samples, then over sources, of one score for each hypothesis."""
+    """A segment metric scores each hypothesis, and takes the mean over samples and then over sources.
+
+    A subclass sets `name` and `signature`, and defines `segment_scores`. It gets intervals and tests like any other.
+    """
 
     @abstractmethod
-    def segment_scores(self, batch: Batch) -> Rows | list[float]: ...
+    def segment_scores(self, batch: Batch) -> Rows | list[float]:
+        """Return a score for each of `batch.segments()`."""
 
     def statistics(self, batch: Batch) -> Rows:
         return mean_rows(np.asarray(self.segment_scores(batch), np.float64))
@@ -100,10 +129,10 @@ class SegmentMetric(Metric):
 
 
 class SentenceLevel(SegmentMetric):
-    """A corpus metric, applied to each hypothesis alone."""
+    """This applies a corpus metric to each hypothesis alone."""
 
-    def __init__(self, corpus_metric: Metric) -> None:
-        self._corpus_metric = corpus_metric
+    def __init__(self, name: str, target: Language) -> None:
+        self._corpus_metric = corpus_metric = open_metric(name.removeprefix("sentence-"), target)
         self.name, self.higher_is_better = corpus_metric.segment_name, corpus_metric.higher_is_better
         self.score_range = corpus_metric.score_range
         self.signature = corpus_metric.signature.replace("eff:no", "eff:yes") + "|level:sentence"
@@ -113,7 +142,7 @@ class SentenceLevel(SegmentMetric):
 
 
 class ExternalMetric(SegmentMetric):
-    """Describes segment scores that do not come from one hypothesis and its references."""
+    """This describes segment scores that do not come from one hypothesis and its references."""
 
     needs_reference = False
 
@@ -126,11 +155,12 @@ class ExternalMetric(SegmentMetric):
 
 
 def mean_rows(scores: Rows) -> Rows:
+    """Return the statistics of a mean: each score beside a count of 1."""
     return np.column_stack([scores, np.ones(len(scores))])
 
 
 def ratio(numerator: NDArray[np.number], denominator: NDArray[np.number]) -> Rows:
-    """0 where the denominator is."""
+    """Divide, with a result of 0 where the denominator is 0."""
     if denominator.all():  # a masked division is several times as slow
         return np.asarray(numerator / denominator, np.float64)
     result = np.zeros(np.broadcast_shapes(numerator.shape, denominator.shape))

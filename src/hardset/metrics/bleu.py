@@ -1,36 +1,31 @@
 """BLEU (Papineni et al., 2002), with sacrebleu's defaults."""
 
-from functools import partial
-
 import numpy as np
 
 from hardset.metrics.base import Batch, Metric, Rows, ratio
-from hardset.metrics.ngrams import ngram_matches, ngram_totals, sorted_ngram_matches
-from hardset.metrics.tokenisers import bleu_tokeniser, sacrebleu_version
-from hardset.metrics.tokens import Encoder, encode_plainly
+from hardset.metrics.ngrams import ngram_matches, ngram_totals
+from hardset.metrics.tokenisers import SACREBLEU_VERSION, bleu_tokeniser
+from hardset.metrics.tokens import TokenEncoder
 from hardset.text.languages import Language
 
 ORDER = 4
 
 
 class Bleu(Metric):
-    """A row: hypothesis length, reference length, matches for each n, n-grams for each n."""
+    """A row holds the hypothesis's length, the reference's length, and then the matches and n-grams for each n."""
 
     name = "bleu"
     score_range = (0, 100)
-    compiled = True
 
     def __init__(self, target: Language) -> None:
         tokeniser = bleu_tokeniser(target)
-        self._encode = Encoder(tokeniser.tokenise, tokeniser.cut)
-        self._encode_plainly = partial(encode_plainly, tokeniser.tokenise)
-        self.signature = f"case:mixed|eff:no|tok:{tokeniser.signature}|smooth:exp|{sacrebleu_version()}"
+        self._encode = TokenEncoder(tokeniser.tokenise, tokeniser.cut)
+        self.signature = f"case:mixed|eff:no|tok:{tokeniser.signature}|smooth:exp|{SACREBLEU_VERSION}"
 
     def statistics(self, batch: Batch) -> Rows:
-        encode, match = (self._encode, ngram_matches) if self.compiled else (self._encode_plainly, sorted_ngram_matches)
-        hypotheses, references = encode(batch.hypotheses, batch.flat_references)
+        hypotheses, references = self._encode(batch.hypotheses, batch.flat_references)
         bounds, lengths = batch.reference_starts, hypotheses.lengths
-        matches = match(hypotheses, batch.starts, references, bounds[:-1], bounds[1:], ORDER)
+        matches = ngram_matches(hypotheses, batch.starts, references, bounds[:-1], bounds[1:], ORDER)
         # The closest reference length counts; of two as close, the shorter.
         options = np.sort([references.lengths[slot][batch.owners] for slot in batch.reference_slots()], axis=0)
         closest = options[np.abs(options - lengths).argmin(axis=0), np.arange(len(lengths))]

@@ -15,6 +15,8 @@ _PUNCTUATION = regex.compile(r"\p{P}+")
 
 
 class Inner(ExternalMetric):
+    """INNER is a diagnostic of n samples, and so is not computed from a batch."""
+
     score_range = (0, 100)
 
     def __init__(self, target: Language, n: int) -> None:
@@ -35,7 +37,7 @@ class Inner(ExternalMetric):
         frequency = Counter(chain.from_iterable(words))
         total = frequency.total()
         # Samples without a word between them agree completely.
-        return [100 * sum(map(frequency.__getitem__, set(one))) / total if total else 100.0 for one in words]
+        return [100 * sum(map(frequency.__getitem__, set(own))) / total if total else 100.0 for own in words]
 
     def _words(self, text: str) -> list[str]:
         if self._spaced:

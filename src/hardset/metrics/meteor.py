@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import pairwise
 
-from hardset.errors import HardsetError
+from hardset.errors import HardsetError, require_extra
 from hardset.metrics.base import Batch, SegmentMetric
 from hardset.metrics.tokenisers import bleu_tokeniser
 from hardset.text.languages import Language
@@ -43,15 +43,18 @@ def _wordnet(target: Language) -> tuple[str, Callable[[str], Collection[str]]]:
 
 
 class Meteor(SegmentMetric):
+    """METEOR matches exact words, then stems, and as `meteor-wordnet` synonyms too."""
+
     score_range = (0, 100)
 
-    def __init__(self, target: Language, synonyms: bool = False) -> None:
+    def __init__(self, name: str, target: Language) -> None:
+        require_extra("nltk", "meteor", f"The metric {name}")
+        self.name = name
         self._tokeniser = bleu_tokeniser(target)
         stemming, stem = _stemmer(target)
-        thesaurus, look_up = _wordnet(target) if synonyms else ("no", None)
+        thesaurus, look_up = _wordnet(target) if name == "meteor-wordnet" else ("no", None)
         self._stem = lru_cache(_REMEMBERED_WORDS)(stem)
         self._synonyms = lru_cache(_REMEMBERED_WORDS)(look_up) if look_up else None
-        self.name = "meteor-wordnet" if synonyms else "meteor"
         self.signature = f"variant:nltk|case:lc|tok:{self._tokeniser.signature}|stem:{stemming}|syn:{thesaurus}"
 
     def segment_scores(self, batch: Batch) -> list[float]:

@@ -14,7 +14,9 @@ Codes = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 
 
-class Cut(IntEnum):
+class Boundary(IntEnum):
+    """These are the places where a text can be cut into pieces."""
+
     LINES = 0
     WORDS = 1
     """At white space other than a line feed, which some tokenisers look across."""
@@ -48,16 +50,18 @@ _KINDS[0x4E00:0x9FA6] = _IDEOGRAPH
 
 
 def code_points(texts: Sequence[str]) -> Sequences:
+    """Return the texts as their Unicode code points."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
     return Sequences(codes, np.cumsum(np.fromiter(map(len, ("", *texts)), np.int64)))
 
 
 def without_spaces(texts: Sequences) -> Sequences:
+    """Return the texts without their white space."""
     return Sequences(*_without_spaces(*texts, _KINDS))
 
 
-def numbered_pieces(texts: Sequences, cut: Cut) -> tuple[Sequences, Offsets]:
-    """Each text as piece numbers, and for each number a start, an end, and whether ideographs flank it."""
+def numbered_pieces(texts: Sequences, cut: Boundary) -> tuple[Sequences, Offsets]:
+    """Return each text as piece numbers, and each number's start, end and flanking ideographs."""
     spans, starts = _cut(*texts, _KINDS, int(cut))
     numbers, first = _number(texts.ids, spans)
     return Sequences(numbers, starts), spans[first]
@@ -82,20 +86,20 @@ def _cut(codes: Codes, starts: Offsets, kinds: NDArray[np.uint8], cut: int) -> t
     count = bounds[0] = 0
     last = len(kinds) - 1
     # The kinds of character that end a piece; no character is of kind 9.
-    one = _IDEOGRAPH if cut == Cut.IDEOGRAPHS.value else 9 if cut == Cut.LINES.value else _SPACE
-    other = _LINE_FEED if cut == Cut.CHRF_WORDS.value else one
+    ending = _IDEOGRAPH if cut == Boundary.IDEOGRAPHS.value else 9 if cut == Boundary.LINES.value else _SPACE
+    other = _LINE_FEED if cut == Boundary.CHRF_WORDS.value else ending
     for text in range(len(starts) - 1):
         start, stop = starts[text], starts[text + 1]
         while start < stop:
             end = start
-            while end < stop and kinds[min(codes[end], last)] != one and kinds[min(codes[end], last)] != other:
+            while end < stop and kinds[min(codes[end], last)] != ending and kinds[min(codes[end], last)] != other:
                 end += 1
             flanks = 0
-            if cut == Cut.IDEOGRAPHS.value:
+            if cut == Boundary.IDEOGRAPHS.value:
                 if end > start:
                     flanks = AFTER_IDEOGRAPH * (start > starts[text]) + BEFORE_IDEOGRAPH * (end < stop)
                 end = max(end, start + 1)
-            elif cut == Cut.CHRF_WORDS.value and end - start > 1:
+            elif cut == Boundary.CHRF_WORDS.value and end - start > 1:
                 trailing = kinds[min(codes[end - 1], last)] == _PUNCTUATION
                 if trailing or kinds[min(codes[start], last)] == _PUNCTUATION:
                     middle = end - 1 if trailing else start + 1

@@ -1,57 +1,83 @@
-"""Metrics by name. Each loads only when it is asked for."""
+"""The table of metrics. It loads no metric, and no numpy, until one is asked for."""
 
-from hardset.errors import HardsetError, require_extra
-from hardset.metrics.base import Metric, SentenceLevel
-from hardset.text.languages import Language
+import inspect
+from typing import TYPE_CHECKING
 
-CORPUS_METRICS = ("bleu", "chrf", "chrf++", "ter")
-NEURAL = ("comet", "comet-20", "cometkiwi", "comet-qe", "xcomet", "bertscore", "bleurt", "labse", "xnli")
+from hardset.errors import HardsetError
+from hardset.registry import Registry, construct, is_class_path
+
+if TYPE_CHECKING:
+    from hardset.metrics.base import Metric
+    from hardset.text.languages import Language
+
 INNER = "inner"
-NAMES = (
-    *CORPUS_METRICS,
-    *(f"sentence-{name}" for name in CORPUS_METRICS),
-    *("meteor", "meteor-wordnet", "rouge-1", "rouge-2", "rouge-l", INNER),
-    *NEURAL,
-)
 DEFAULT = ("bleu", "chrf")
+METRICS: "Registry[type[Metric]]" = Registry(
+    "metric",
+    "hardset.metrics.base:Metric",
+    {
+        "bleu": "hardset.metrics.bleu:Bleu",
+        "chrf": "hardset.metrics.chrf:Chrf",
+        "chrf++": "hardset.metrics.chrf:Chrf",
+        "ter": "hardset.metrics.ter:Ter",
+        "sentence-bleu": "hardset.metrics.base:SentenceLevel",
+        "sentence-chrf": "hardset.metrics.base:SentenceLevel",
+        "sentence-chrf++": "hardset.metrics.base:SentenceLevel",
+        "sentence-ter": "hardset.metrics.base:SentenceLevel",
+        "meteor": "hardset.metrics.meteor:Meteor",
+        "meteor-wordnet": "hardset.metrics.meteor:Meteor",
+        "rouge-1": "hardset.metrics.rouge:Rouge",
+        "rouge-2": "hardset.metrics.rouge:Rouge",
+        "rouge-l": "hardset.metrics.rouge:Rouge",
+        INNER: "hardset.metrics.inner:Inner",
+        "comet": "hardset.metrics.neural.comet:Comet",
+        "comet-20": "hardset.metrics.neural.comet:Comet",
+        "cometkiwi": "hardset.metrics.neural.comet:Comet",
+        "comet-qe": "hardset.metrics.neural.comet:Comet",
+        "xcomet": "hardset.metrics.neural.comet:Comet",
+        "bertscore": "hardset.metrics.neural.bertscore:BertScore",
+        "bleurt": "hardset.metrics.neural.pairs:Bleurt",
+        "labse": "hardset.metrics.neural.similarity:Similarity",
+        "xnli": "hardset.metrics.neural.pairs:Entailment",
+    },
+)
 
 
 def canonical_name(written: str) -> str:
-    """Case and hyphens don't matter: `chrF++` and `rougeL` are known."""
-    known = {name.replace("-", ""): name for name in NAMES}
-    if name := known.get(written.strip().lower().replace("-", "").replace("_", "")):
+    """Return the table's spelling of a name such as `chrF++` or `rougeL`. A `module:Name` stays as it is."""
+    if is_class_path(written := written.strip()):
+        return written
+    known = {name.replace("-", ""): name for name in METRICS}
+    if name := known.get(written.lower().replace("-", "").replace("_", "")):
         return name
-    raise HardsetError(f"Unknown metric '{written}'. Use {', '.join(NAMES)}, or load its scores with --scores.")
+    raise HardsetError(
+        f"Unknown metric '{written}'. Use {', '.join(METRICS)} or your own as module:Name, "
+        "or load its scores with --scores."
+    )
 
 
-def open_metric(name: str, target: Language, model: str = "", precision: str = "fp32", cache: bool = True) -> Metric:
-    """Any metric but INNER, by its canonical name. The last three arguments are for neural metrics."""
-    if name in NEURAL:
-        require_extra("sentence_transformers" if name == "labse" else "transformers", "neural", f"The metric {name}")
-        from hardset.metrics.neural.base import Runtime
-        from hardset.metrics.neural.registry import open_neural_metric
+def open_metric(
+    given: "str | type[Metric] | Metric",
+    target: "Language",
+    model: str = "",
+    precision: str = "fp32",
+    cache: bool = True,
+) -> "Metric":
+    """Make a metric from its name, `module:Name` or class, or check an instance.
 
-        return open_neural_metric(name, model, target, Runtime(precision, cache))
-    if model:
-        raise HardsetError(f"The metric {name} takes no model. Write only its name.")
-    if name.startswith("sentence-"):
-        return SentenceLevel(open_metric(name.removeprefix("sentence-"), target))
-    if name == "bleu":
-        from hardset.metrics.bleu import Bleu
+    A constructor gets those of `name`, `target`, `model` and `runtime` that it names.
+    """
+    from hardset.metrics.base import Metric, Runtime
 
-        return Bleu(target)
-    if name.startswith("chrf"):
-        from hardset.metrics.chrf import Chrf
-
-        return Chrf(word_order=name.count("+"))
-    if name == "ter":
-        from hardset.metrics.ter import Ter
-
-        return Ter(target)
-    if name.startswith("meteor"):
-        from hardset.metrics.meteor import Meteor
-
-        return Meteor(target, synonyms=name != "meteor")
-    from hardset.metrics.rouge import Rouge
-
-    return Rouge(target, name.removeprefix("rouge-"))
+    name = canonical_name(given) if isinstance(given, str) else None
+    metric: object = METRICS.load(name) if name else given
+    if isinstance(metric, type) and issubclass(metric, Metric):
+        if model and "model" not in inspect.signature(metric).parameters:
+            raise HardsetError(f"The metric {name or metric.__name__} takes no model. Write only its name.")
+        listed, runtime = name if name in METRICS else None, Runtime(precision, cache)
+        metric = construct(metric, name=listed, target=target, model=model or None, runtime=runtime)
+    if not isinstance(metric, Metric):
+        raise HardsetError(f"{given!r:.60} is no metric. Pass a name, or a subclass of hardset.SegmentMetric.")
+    if not all(isinstance(getattr(metric, field, None), str) for field in ("name", "signature")):
+        raise HardsetError(f"The metric {type(metric).__name__} lacks a `name` or `signature`. Set both in the class.")
+    return metric

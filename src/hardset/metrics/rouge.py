@@ -8,8 +8,8 @@ import regex
 from hardset.compute.kernels import kernel
 from hardset.metrics.base import Batch, Indices, Rows, SegmentMetric, ratio
 from hardset.metrics.ngrams import ngram_matches
-from hardset.metrics.pieces import Cut, Sequences
-from hardset.metrics.tokens import Encoder
+from hardset.metrics.pieces import Boundary, Sequences
+from hardset.metrics.tokens import TokenEncoder
 from hardset.text.languages import Language
 
 _ENGLISH = re.compile(r"[a-z0-9]+")
@@ -19,15 +19,17 @@ _ANY_SCRIPT = regex.compile(rf"(?V1)[[{_UNSPACED}]--\p{{P}}]|[[\p{{L}}\p{{M}}\p{
 
 
 class Rouge(SegmentMetric):
+    """ROUGE counts common n-grams, or as `rouge-l` the longest common subsequence."""
+
     score_range = (0, 100)
 
-    def __init__(self, target: Language, variant: str) -> None:
+    def __init__(self, name: str, target: Language) -> None:
         pattern = _ENGLISH if target.base == "en" else _ANY_SCRIPT
-        self._encode = Encoder(
-            lambda text: pattern.findall(text.lower()), Cut.WORDS if target.spaced else Cut.IDEOGRAPHS
+        self._encode = TokenEncoder(
+            lambda text: pattern.findall(text.lower()), Boundary.WORDS if target.spaced else Boundary.IDEOGRAPHS
         )
-        self._order = None if variant == "l" else int(variant)
-        self.name = f"rouge-{variant}"
+        self._order = None if name == "rouge-l" else int(name[-1])
+        self.name = name
         self.signature = f"case:lc|tok:{'ascii' if target.base == 'en' else 'unicode'}|stem:no|f:1"
 
     def segment_scores(self, batch: Batch) -> Rows:

@@ -8,17 +8,17 @@ from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
 from hardset.compute.kernels import kernel_threads
 from hardset.metrics.base import Batch, Indices, Metric, Rows, ratio
-from hardset.metrics.pieces import Cut
+from hardset.metrics.pieces import Boundary
 from hardset.metrics.ter_kernel import fewest_edits
-from hardset.metrics.tokenisers import cut_into_characters, sacrebleu_version, written_in_ideographs
-from hardset.metrics.tokens import Encoder
+from hardset.metrics.tokenisers import SACREBLEU_VERSION, cut_into_characters, written_in_ideographs
+from hardset.metrics.tokens import TokenEncoder
 from hardset.text.languages import Language
 
 THREAD_SHARE = 250
 
 
 class Ter(Metric):
-    """A row: the fewest edits to any reference, and the references' mean length."""
+    """A row holds the fewest edits to any reference, and the references' mean length."""
 
     name = "ter"
     higher_is_better = False
@@ -29,11 +29,13 @@ class Ter(Metric):
         asian = written_in_ideographs(target) or target.likely_script == "Jpan"
         self._tokenizer = TercomTokenizer(normalized=asian, asian_support=asian)
         if by_character := cut_into_characters(target):
-            self._encode = Encoder(lambda text: list("".join(self._tokenizer(text).split())), Cut.WORDS)
+            self._encode = TokenEncoder(lambda text: list("".join(self._tokenizer(text).split())), Boundary.WORDS)
         else:
-            self._encode = Encoder(lambda text: self._tokenizer(text).split(), Cut.IDEOGRAPHS if asian else Cut.WORDS)
+            self._encode = TokenEncoder(
+                lambda text: self._tokenizer(text).split(), Boundary.IDEOGRAPHS if asian else Boundary.WORDS
+            )
         cut, switch = "char" if by_character else "tercom", "yes" if asian else "no"
-        self.signature = f"case:lc|tok:{cut}|norm:{switch}|punct:yes|asian:{switch}|{sacrebleu_version()}"
+        self.signature = f"case:lc|tok:{cut}|norm:{switch}|punct:yes|asian:{switch}|{SACREBLEU_VERSION}"
 
     def statistics(self, batch: Batch) -> Rows:
         # sacrebleu tokenises references twice, and the second pass can split more.

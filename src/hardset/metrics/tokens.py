@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from hardset.metrics.pieces import AFTER_IDEOGRAPH, BEFORE_IDEOGRAPH, Cut, Sequences, code_points, numbered_pieces
+from hardset.metrics.pieces import AFTER_IDEOGRAPH, BEFORE_IDEOGRAPH, Boundary, Sequences, code_points, numbered_pieces
 
 Tokenise = Callable[[str], list[str]]
 
@@ -14,18 +14,10 @@ MAX_REMEMBERED = 500_000
 _IDEOGRAPH = "\u4e00"
 
 
-def encode_plainly(tokenise: Tokenise, hypotheses: Sequence[str], references: Sequence[str]) -> tuple[Sequences, ...]:
-    """As an `Encoder` does, with no kernel."""
-    texts = [tokenise(text.rstrip()) for text in (*hypotheses, *references)]
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    ids = np.array([numbers[token] for text in texts for token in text], np.int32)
-    return Sequences(ids, np.cumsum([0, *map(len, texts)])).split(len(hypotheses))
+class TokenEncoder:
+    """This turns texts into token ids. `cut` says where `tokenise` never looks across."""
 
-
-class Encoder:
-    """`cut` says where `tokenise` never looks across."""
-
-    def __init__(self, tokenise: Tokenise, cut: Cut) -> None:
+    def __init__(self, tokenise: Tokenise, cut: Boundary) -> None:
         self._tokenise, self._cut = tokenise, cut
         self._forget()
 

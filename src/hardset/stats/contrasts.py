@@ -1,22 +1,10 @@
 """What resampling says across systems and across categories."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.special import stdtrit
 
-from hardset.stats.arrays import ALPHA, Floats, Indices, blocks
+from hardset.stats.arrays import ALPHA, Estimate, Floats, Indices, blocks
 from hardset.stats.inference import STUDENTISED_DRAWS, UnitTotals, resample
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-    def within(self, least: float, most: float) -> "Estimate":
-        """Return the estimate with its interval cut to the values that are possible."""
-        return Estimate(self.value, *np.clip([self.low, self.high], least, most).tolist())
 
 
 def _margin(error: Floats | float, freedom: float) -> Floats:
@@ -24,15 +12,15 @@ def _margin(error: Floats | float, freedom: float) -> Floats:
     return np.asarray(stdtrit(max(1, freedom), 1 - ALPHA / 2) * error)
 
 
-def spread(one: UnitTotals) -> Estimate:
-    """The standard deviation of the systems' scores, with a t interval from the jackknife over clusters."""
-    whole, clusters = one.totals.sum(axis=0), len(one.clusters)
-    value = float(one.score(whole).std(ddof=1))
+def spread(units: UnitTotals) -> Estimate:
+    """Estimate the standard deviation of the systems' scores, with a t interval from the jackknife."""
+    whole, clusters = units.totals.sum(axis=0), len(units.clusters)
+    value = float(units.score(whole).std(ddof=1))
     if clusters < 2:
         return Estimate(value, np.nan, np.nan)
-    left_out = one.score(whole - one.totals)
+    left_out = units.score(whole - units.totals)
     error = float(np.sqrt((clusters - 1) * left_out.std(axis=1, ddof=1).var()))
-    margin = float(_margin(error, one.effective_clusters - 1))
+    margin = float(_margin(error, units.effective_clusters - 1))
     # Noise in the scores spreads even equal systems. The lower end gives that share of the variance back.
     noise = (clusters - 1) * (left_out - left_out.mean(axis=0)).var(axis=1, ddof=1).mean()
     return Estimate(value, float(np.sqrt(max(0, max(0, value - margin) ** 2 - noise))), value + margin)
@@ -41,7 +29,7 @@ def spread(one: UnitTotals) -> Estimate:
 def gaps(
     scores: Floats, clusters: Indices, category: Indices, control: Indices, seed: int, draws: int = STUDENTISED_DRAWS
 ) -> list[tuple[Estimate, float]]:
-    """Category minus control, with its p-value: for each system, and last for the mean of all systems.
+    """Estimate category minus control, with its p-value: for each system, and last for the mean of all systems.
 
     `scores` is sources × systems. The symmetric bootstrap-t resamples clusters, which may lie in both groups.
     """

@@ -9,20 +9,16 @@ import numpy as np
 from scipy import special
 
 from hardset.compute.kernels import kernel
-from hardset.stats.arrays import ALPHA, Floats, Indices, blocks
+from hardset.stats.arrays import ALPHA, Estimate, Floats, Indices, blocks
 from hardset.stats.inference import resample
 
 HARDEST = 0.1
 DRAWS = 1000
 
 
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
 class Hardness(NamedTuple):
+    """These statistics say how well one rating finds the hard sources."""
+
     dec: Estimate
     """Kendall's tau-b between the rating and the scores, averaged over systems. Positive where it is right."""
     drop: Estimate
@@ -34,17 +30,18 @@ class Hardness(NamedTuple):
 
 
 def standardised(values: Floats) -> Floats:
+    """Give each column a mean of 0 and a standard deviation of 1."""
     spread = np.nanstd(values, axis=0)
     return (values - np.nanmean(values, axis=0)) / np.where(spread > 0, spread, 1)
 
 
 def source_quality(scores: Floats) -> Floats:
-    """Each source's mean over systems, in standard deviations. Every system counts alike, whatever its scale."""
+    """Return each source's mean over systems, in standard deviations, so that every system counts alike."""
     return standardised(np.nanmean(standardised(scores), axis=1))
 
 
 def ranked_hardness(scores: Floats) -> Floats:
-    """A target for fitting: from normal scores of each system's ranks, so that a few disasters cannot steer it."""
+    """Return a target for fitting, from normal scores of each system's ranks, which a few disasters cannot steer."""
     normal = np.full(scores.shape, np.nan)
     for system, column in enumerate(scores.T):
         known = np.sort(column[given := ~np.isnan(column)])
@@ -54,7 +51,7 @@ def ranked_hardness(scores: Floats) -> Floats:
 
 
 def hardness(ratings: Floats, scores: Floats, strata: Indices, groups: Indices, seed: int = 1) -> Hardness:
-    """`scores` is sources × systems. An unrated source counts as the easiest, and whole `groups` are resampled."""
+    """Judge ratings by `scores`, sources × systems. An unrated source is the easiest, and `groups` are resampled."""
     generator = np.random.default_rng(seed)
     ratings, quality = np.nan_to_num(ratings, nan=-np.inf), source_quality(scores)
     order = np.lexsort([generator.random(len(ratings)), -ratings])
@@ -81,7 +78,7 @@ def hardness(ratings: Floats, scores: Floats, strata: Indices, groups: Indices, 
 
 
 def pairs_in_random_tenths(scores: Floats, seed: int = 1) -> Estimate:
-    """The mean count, and the range that holds 95% of the random tenths."""
+    """Return the mean count of separated pairs, and the range that holds 95% of the random tenths."""
     generator, everything = np.random.default_rng(seed), np.arange(len(scores))
     tenth = _hardest(np.ones((1, len(scores))), [everything])
     draws = (generator.permuted(tenth.repeat(size, axis=0), axis=1) for size in blocks(DRAWS, len(scores)))
@@ -117,6 +114,7 @@ def _drop(weights: Floats, chosen: Floats, quality: Floats) -> Floats:
 
 
 def separated_pairs(chosen: Floats, scores: Floats) -> Floats:
+    """Count, for each row of weights, the pairs of systems that a paired t-test tells apart."""
     counts = np.zeros(len(chosen))
     for system in range(scores.shape[1] - 1):
         differences = scores[:, [system]] - scores[:, system + 1 :]

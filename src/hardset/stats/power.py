@@ -18,7 +18,7 @@ MOST_SOURCES = 10**15
 
 
 class Units(NamedTuple):
-    """What a test has to resample."""
+    """This counts what a test has to resample."""
 
     number: float
     effective: float
@@ -45,6 +45,8 @@ def detectable_errors(measured: Units, tested: Units | None = None) -> float:
 
 
 class Plan(NamedTuple):
+    """A plan splits a pair's variance, and says how many sources or samples would detect a difference."""
+
     variance_sources: float
     variance_samples: float
     sources_needed: int | None

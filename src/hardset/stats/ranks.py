@@ -6,6 +6,7 @@ from hardset.stats.arrays import ALPHA, Floats, Indices
 
 
 def holm(p: Floats) -> Floats:
+    """Adjust p-values by Holm's step-down method."""
     order = np.argsort(p, kind="stable")
     adjusted = np.empty(len(p))
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
@@ -13,9 +14,8 @@ def holm(p: Floats) -> Floats:
 
 
 def ranks(merit: Floats) -> Indices:
-    """1 for the highest; equals share a rank."""
-    better: Indices = (merit[None, :] > merit[:, None] + 1e-12 * np.abs(merit[:, None])).sum(axis=1)
-    return 1 + better
+    """Rank from 1 for the highest. Equals share a rank."""
+    return 1 + (merit[None, :] > merit[:, None] + 1e-12 * np.abs(merit[:, None])).sum(axis=1)
 
 
 def rank_clusters(merit: Floats, p_adjusted: Floats) -> Indices:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.stats.arrays import BLOCK_CELLS, Floats, Indices, Score, gradient
+from hardset.stats.arrays import BLOCK_CELLS, Floats, Indices, ScoreFunction, gradient
 
 SINGLE_RUNS = 1_000
 SUBSET_DRAWS = 200
@@ -17,7 +17,7 @@ SUBSET_SIZES = (1, 2, 3, 5, 10, 20, 50)
 
 @dataclass(frozen=True)
 class Samples:
-    """One system's statistics under one metric: a row a sample, source after source."""
+    """These are one system's statistics under one metric: a row a sample, source after source."""
 
     rows: Floats
     counts: Indices
@@ -38,6 +38,7 @@ class Samples:
 
 
 def source_means(values: Floats, counts: Indices) -> Floats:
+    """Average the values of each source, which has `counts` of them in a row."""
     if len(values) == len(counts):
         return values.astype(np.float64)
     sums: Floats = np.add.reduceat(values, np.cumsum(counts) - counts, dtype=np.float64)
@@ -45,12 +46,14 @@ def source_means(values: Floats, counts: Indices) -> Floats:
 
 
 def source_variances(values: Floats, counts: Indices) -> Floats:
-    """The unbiased variance within each source; NaN for a source with one sample."""
+    """Return the unbiased variance within each source, which is NaN for a source with one sample."""
     squares = source_means((values - np.repeat(source_means(values, counts), counts)) ** 2, counts)
     return np.divide(squares * counts, counts - 1, out=np.full(len(counts), np.nan), where=counts > 1)
 
 
-class Variation(NamedTuple):
+class VarianceComponents(NamedTuple):
+    """This splits the variance of scores into that between sources and that between samples."""
+
     mean: float
     std: float
     """Within a source, averaged over sources."""
@@ -58,17 +61,17 @@ class Variation(NamedTuple):
     variance_samples: float
 
 
-def variation(means: Floats, variances: Floats, counts: Indices) -> Variation:
-    """A one-way analysis of variance, from each source's mean and variance."""
+def variation(means: Floats, variances: Floats, counts: Indices) -> VarianceComponents:
+    """Run a one-way analysis of variance, from each source's mean and variance."""
     if np.isnan(variances).all():
-        return Variation(float(means.mean()), np.nan, np.nan, np.nan)
+        return VarianceComponents(float(means.mean()), np.nan, np.nan, np.nan)
     within = float(np.nanmean(variances))
     between = max(0.0, means.var(ddof=1) - within * (1 / counts).mean()) if len(means) > 1 else np.nan
-    return Variation(float(means.mean()), float(np.nanmean(np.sqrt(variances))), float(between), within)
+    return VarianceComponents(float(means.mean()), float(np.nanmean(np.sqrt(variances))), float(between), within)
 
 
-def variance_from_sampling(samples: Samples, expected: Floats, members: Indices, score: Score) -> float:
-    """The variance within a source on the scale of the system's score, also where that is no mean."""
+def variance_from_sampling(samples: Samples, expected: Floats, members: Indices, score: ScoreFunction) -> float:
+    """Return the variance within a source on the scale of the system's score, also where that is no mean."""
     if samples.counts[members].max() < 2:
         return 0.0
     slopes = gradient(score, expected[members].sum(axis=0)) * len(members)
@@ -76,7 +79,7 @@ def variance_from_sampling(samples: Samples, expected: Floats, members: Indices,
 
 
 def chosen_rows(samples: Samples, merit: Floats, n: int, seed: Sequence[int]) -> dict[str, Floats]:
-    """Each source's statistics if one sample were kept. Best and worst need n samples, and look at no more."""
+    """Return each source's statistics if one sample were kept. Best and worst look at exactly n samples."""
     starts = samples.starts
     chosen = {"random": samples.rows[starts + np.random.default_rng(seed).integers(samples.counts)]}
     if samples.counts.max() > 1:
@@ -87,9 +90,9 @@ def chosen_rows(samples: Samples, merit: Floats, n: int, seed: Sequence[int]) ->
 
 
 def smaller_runs(
-    systems: Sequence[Samples], groups: Sequence[Indices], score: Score, n: int, seed: int
+    systems: Sequence[Samples], groups: Sequence[Indices], score: ScoreFunction, n: int, seed: int
 ) -> dict[int, Floats]:
-    """Scores of simulated runs with fewer than n samples. For each size: groups × draws × systems."""
+    """Score simulated runs with fewer than n samples. Each size gets groups × draws × systems."""
     generator = np.random.default_rng([seed, 3])
     sources = len(systems[0].counts)
     # Shuffled once, a window of m neighbours is a random subset, drawn apart for each system.
@@ -119,24 +122,21 @@ def _window_means(rows: Floats, size: int) -> Floats:
     """For sources × n × statistics, the mean of each run of `size` samples, wrapping round."""
     width = rows.shape[1]
     sums = np.cumsum(rows[:, np.arange(-1, width + size - 1) % width], axis=1, dtype=np.float64)
-    means: Floats = (sums[:, size:] - sums[:, :width]) / size
-    return means
+    return (sums[:, size:] - sums[:, :width]) / size
 
 
 def _pair_signs(scores: Floats) -> Floats:
     left, right = np.triu_indices(scores.shape[-1], 1)
-    signs: Floats = np.sign(np.round(scores[..., left] - scores[..., right], 9))
-    return signs
+    return np.sign(np.round(scores[..., left] - scores[..., right], 9))
 
 
 def flip_chances(runs: Floats, expected: Floats) -> Floats:
-    """For each pair, the share of runs that order it against its expected scores."""
-    chances: Floats = (_pair_signs(runs) * _pair_signs(expected) < 0).mean(axis=0)
-    return chances
+    """Return, for each pair, the share of runs that order it against its expected scores."""
+    return (_pair_signs(runs) * _pair_signs(expected) < 0).mean(axis=0)
 
 
 def rank_agreement(runs: Floats, expected: Floats) -> tuple[float, float]:
-    """Mean Kendall's tau-b with the expected ranking (NaN if that is all ties), and how often it is the same."""
+    """Return the mean tau-b with the expected ranking (NaN if that is all ties), and how often it is the same."""
     signs, truth = _pair_signs(runs), _pair_signs(expected)
     scale = np.sqrt(np.abs(signs).sum(axis=1) * np.abs(truth).sum())
     tau = float((signs @ truth / np.maximum(scale, 1)).mean()) if truth.any() else np.nan

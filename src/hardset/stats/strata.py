@@ -10,7 +10,7 @@ Values = NDArray[np.floating]
 
 
 def length_strata(lengths: Values, count: int, sample: Indices | None = None) -> Indices:
-    """Each sentence's stratum, shortest first. They share the sample about equally; equal lengths stay together."""
+    """Give each sentence a stratum, shortest first. They share the sample equally; equal lengths stay together."""
     typical = lengths if sample is None else lengths[sample]
     edges = np.unique(np.quantile(typical, np.arange(1, count) / count, method="lower"))
     return np.searchsorted(edges[edges < typical.max()], lengths)
@@ -23,19 +23,19 @@ def quotas(strata: Indices, size: int) -> list[int]:
 
 
 def hardest_first(scores: Values, among: Indices) -> Indices:
-    """Those that have a score. Ties keep their order."""
+    """Sort those that have a score, hardest first. Ties keep their order."""
     scored = among[~np.isnan(scores[among])]
     return scored[np.argsort(-scores[scored], kind="stable")]
 
 
 def least_of_hardest(scores: Values, share: float) -> float:
-    """The score from which a sentence is among the hardest `share` of those that have one, ties included."""
+    """Return the score from which a sentence is among the hardest `share` of the scored, ties included."""
     ranked = np.sort(scores[~np.isnan(scores)])[::-1]
     return float(ranked[max(0, round(share * len(ranked)) - 1)]) if len(ranked) and share < 1 else -np.inf
 
 
 class Tiers(NamedTuple):
-    """Eligible sentences, each tier in the order in which it is picked."""
+    """These are the eligible sentences, each tier in the order in which it is picked."""
 
     core: Indices
     rest: Indices

@@ -4,7 +4,7 @@ Unlike `generate`, a source is read once for all its samples, a finished sample 
 has a seed of its own, and nothing in the model's generation config applies.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,19 +17,13 @@ from hardset.systems.base import Sampling
 KEPT_SHARE = 0.85
 
 
-class Row(NamedTuple):
+class DecodingRow(NamedTuple):
+    """This is one sample in a batch."""
+
     prompt: tuple[int, ...]
     seed: int
     temperature: float
     max_tokens: int
-
-
-class Vocabulary(NamedTuple):
-    pad: int
-    ends: Collection[int]
-    banned: list[int]
-    decoder_prefix: list[int]
-    """Empty for a causal model."""
 
 
 def _choose(logits: Any, temperatures: Any, uniforms: Any, sampling: Sampling) -> Any:
@@ -43,15 +37,25 @@ def _choose(logits: Any, temperatures: Any, uniforms: Any, sampling: Sampling) -
     return torch.where(temperatures > 0, drawn, scores.argmax(dim=1))
 
 
+@torch.inference_mode()  # type: ignore[untyped-decorator]
 def decode(
-    model: Any, rows: Sequence[Row], vocabulary: Vocabulary, sampling: Sampling, stops: Callable[[list[int]], bool]
+    model: Any,
+    tokenizer: Any,
+    decoder_prefix: list[int],
+    rows: Sequence[DecodingRow],
+    sampling: Sampling,
+    stops: Callable[[list[int]], bool],
 ) -> list[tuple[list[int], bool]]:
-    """Each row's new tokens, and whether its limit cut it off. Call it in inference mode."""
+    """Return each row's new tokens, and whether its limit cut it off. A causal model has no `decoder_prefix`."""
+    ends = model.generation_config.eos_token_id
+    ends = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
+    pad = tokenizer.pad_token_id if tokenizer.pad_token_id is not None else min(ends, default=0)
+    banned = [pad] if model.config.model_type == "marian" else []  # its padding has a logit but is no word
     device, prompts = model.device, list(dict.fromkeys(row.prompt for row in rows))
-    ids, mask = padded(prompts, vocabulary.pad, device, left=not vocabulary.decoder_prefix)
-    if vocabulary.decoder_prefix:
+    ids, mask = padded(prompts, pad, device, left=not decoder_prefix)
+    if decoder_prefix:
         states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
-        prefix = torch.tensor([vocabulary.decoder_prefix] * len(prompts), device=device)
+        prefix = torch.tensor([decoder_prefix] * len(prompts), device=device)
         output = model(encoder_outputs=(states,), attention_mask=mask, decoder_input_ids=prefix, use_cache=True)
     else:
         positions = (mask.cumsum(dim=1) - 1).clamp(min=0)
@@ -66,14 +70,14 @@ def decode(
     alive, places = list(range(len(rows))), [prompts.index(row.prompt) for row in rows]
     while True:
         logits = output.logits[places, -1]
-        logits[:, vocabulary.banned] = -torch.inf
+        logits[:, banned] = -torch.inf
         temperatures = torch.tensor([rows[row].temperature for row in alive], device=device)
         uniforms = torch.tensor([1 - generators[row].random() for row in alive], device=device)
         going = []
         for row, place, token in zip(
             alive, places, _choose(logits, temperatures, uniforms, sampling).tolist(), strict=True
         ):
-            if token in vocabulary.ends:
+            if token in ends:
                 continue
             tokens[row].append(token)
             if not stops(tokens[row]):
@@ -88,11 +92,11 @@ def decode(
         if len(set(places)) < len(places) or len(places) <= KEPT_SHARE * len(mask):
             cache.reorder_cache(torch.tensor(places, device=device))
             mask = mask[places]
-            states = states[places] if vocabulary.decoder_prefix else None
+            states = states[places] if decoder_prefix else None
             places = list(range(len(alive)))
-        last = torch.full((len(mask), 1), vocabulary.pad, device=device)
+        last = torch.full((len(mask), 1), pad, device=device)
         last[places, 0] = torch.tensor([tokens[row][-1] for row in alive], device=device)
-        if vocabulary.decoder_prefix:
+        if decoder_prefix:
             inputs = {"encoder_outputs": (states,), "decoder_input_ids": last}
         else:
             inputs = {"input_ids": last, "position_ids": mask.sum(dim=1, keepdim=True)}

@@ -13,6 +13,8 @@ _OWN_CODES = {"ns": "nso", "pob": "pt-BR"}
 
 
 class Steering(NamedTuple):
+    """This is how a model is told its languages: in its prompt, or in the decoder's first tokens."""
+
     template: str | None
     """None where we don't know how this model is told to translate the pair."""
     decoder_prefix: list[int]
@@ -50,7 +52,7 @@ def _codes(vocabulary: dict[str, int], opener: str, closer: str) -> dict[str, st
 
 
 def steer(tokenizer: Any, config: Any, pair: Pair, model: str) -> Steering:
-    """Sets the tokeniser's source language too, where it has one."""
+    """Work out how to ask a model for a pair. This also sets the tokeniser's source language, where it has one."""
     vocabulary, family = tokenizer.get_vocab(), type(tokenizer).__name__.removesuffix("Fast")
     start = [config.decoder_start_token_id]
     if family in ("NllbTokenizer", "MBart50Tokenizer", "MBartTokenizer"):

@@ -4,17 +4,20 @@ from typing import Any
 
 from hardset.compute.models import locate
 from hardset.errors import HardsetError
-from hardset.systems.base import Mode, Request, Sampling
+from hardset.systems.base import Backend, Mode, SampleRequest, Sampling
 from hardset.systems.prompts import Prompt
 
 
-class LocalModel:
+class LocalModel(Backend):
+    """This back end runs a model from a folder or from the hub, in this process."""
+
+    locates_model = True
+
     def __init__(self, name: str, revision: str | None, mode: Mode | None) -> None:
         import transformers
 
         self.files = locate(name, revision)
         self.name, self.revision = self.files.name, self.files.revision
-        self.failures: list[str] = []
         try:
             self.config: Any = transformers.AutoConfig.from_pretrained(self.files.folder)
             self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(self.files.folder)
@@ -23,16 +26,11 @@ class LocalModel:
         self.positions: int = getattr(self.config.get_text_config(), "max_position_embeddings", None) or 10**9
         # Some base models ship a chat template all the same.
         instructed = self.tokenizer.chat_template and not self.files.name.lower().endswith("-base")
-        self.mode: Mode = (
-            "seq2seq" if self.config.is_encoder_decoder else mode or ("chat" if instructed else "completion")
-        )
+        self.mode = "seq2seq" if self.config.is_encoder_decoder else mode or ("chat" if instructed else "completion")
         if self.mode == "chat" and not self.tokenizer.chat_template:
             raise HardsetError(f"{name} has no chat template. Use --mode completion.")
 
-    def default_template(self) -> str | None:
-        return None
-
-    def fitting_ids(self, prompt: Prompt, request: Request, sampling: Sampling) -> list[int]:
+    def fitting_ids(self, prompt: Prompt, request: SampleRequest, sampling: Sampling) -> list[int]:
         ids = self.prompt_ids(prompt, request.source, sampling)
         if len(ids) >= self.positions:
             raise HardsetError(

@@ -16,12 +16,16 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class Origin(NamedTuple):
+    """Two addresses are the same server if they share their origin."""
+
     scheme: str
     host: str
     port: int
 
 
 class Access(NamedTuple):
+    """This is what a server may be sent."""
+
     key: str
     headers: dict[str, Any]
     """These override what the openai client takes from the environment by itself."""

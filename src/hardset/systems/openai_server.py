@@ -3,17 +3,17 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
 import openai
 
-from hardset.compute.models import served_name
 from hardset.errors import HardsetError
 from hardset.progress import log
 from hardset.storage.remote import shown
-from hardset.systems.base import Generation, Mode, Request, Sampling
+from hardset.systems.base import Backend, Generation, Mode, SampleRequest, Sampling
 from hardset.systems.openai_access import access_to
 from hardset.systems.prompts import Prompt
 
@@ -43,17 +43,16 @@ def _reason(error: Exception | str) -> str:
     return " ".join(f"{error} {'' if not body or (isinstance(body, dict) and 'message' in body) else body}".split())
 
 
-class OpenAIServer:
+class OpenAIServer(Backend):
+    """This asks a server for samples, several requests at once, and learns which settings it accepts."""
+
     revision = ""
 
     def __init__(
-        self, model: str, url: str | None, mode: Mode | None, concurrency: int, key_variable: str | None
+        self, model: str, concurrency: int, url: str = "", mode: Mode = "chat", api_key_env: str | None = None
     ) -> None:
-        self._access = access_to(url or "", key_variable)
-        self.name = served_name(model)
-        self.mode: Mode = mode or "chat"
-        self.failures: list[str] = []
-        self._model, self._url, self._concurrency = model, shown(url or ""), concurrency
+        self._access = access_to(url, api_key_env)
+        self.mode, self._model, self._url, self._concurrency = mode, model, shown(url), concurrency
         self._client = openai.OpenAI(
             base_url=url,
             api_key=self._access.key or "none",
@@ -66,10 +65,9 @@ class OpenAIServer:
         self._failures_in_a_row = 0
         self._stopping = Event()
 
-    def default_template(self) -> None:
-        return None
-
-    def generate(self, requests: Sequence[Request], prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+    def generate(
+        self, requests: Sequence[SampleRequest], prompt: Prompt, sampling: Sampling
+    ) -> Iterator[list[Generation]]:
         # Each answer is handed over at once, so that a kill loses nothing that was paid for.
         answers: SimpleQueue[list[Generation] | Exception | None] = SimpleQueue()
 
@@ -104,12 +102,12 @@ class OpenAIServer:
         if fatal:
             raise fatal
 
-    def _complete(self, request: Request, prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+    def _complete(self, request: SampleRequest, prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
         """Ask until every sample has come. Each time the seed is that of the first sample still missing."""
-        missing, empty_answers = list(range(request.first, request.first + request.count)), 0
+        missing, empty_answers = list(request.samples), 0
         while missing and not self._stopping.is_set():
             run = [sample for offset, sample in enumerate(missing) if sample == missing[0] + offset]
-            part = request.part(run[0], min(len(run), self._most_choices))
+            part = replace(request, first=run[0], count=min(len(run), self._most_choices))
             body = self._body(part, prompt, sampling)
             try:
                 path = "/chat/completions" if self.mode == "chat" else "/completions"
@@ -122,11 +120,11 @@ class OpenAIServer:
             if generations:
                 self._failures_in_a_row = 0
                 yield generations
-                missing = sorted(set(missing) - {one.sample for one in generations})
+                missing = sorted(set(missing) - {generation.sample for generation in generations})
             elif (empty_answers := empty_answers + 1) == EMPTY_ANSWERS:
                 return self._fail("the server's answers have no content, or were filtered or aborted")
 
-    def _body(self, request: Request, prompt: Prompt, sampling: Sampling) -> dict[str, Any]:
+    def _body(self, request: SampleRequest, prompt: Prompt, sampling: Sampling) -> dict[str, Any]:
         body = _NEUTRAL | {
             "model": self._model,
             "n": request.count,
@@ -146,7 +144,7 @@ class OpenAIServer:
             del body["n"]
         return {name: value for name, value in body.items() if name not in self._refused}
 
-    def _generations(self, answer: Any, request: Request) -> list[Generation]:
+    def _generations(self, answer: Any, request: SampleRequest) -> list[Generation]:
         choices = answer.get("choices") if isinstance(answer, dict) else None
         found = []
         for place, choice in enumerate(choices if isinstance(choices, list) else []):
@@ -180,8 +178,7 @@ class OpenAIServer:
 
     def _fail(self, error: Exception | str) -> None:
         reason = _reason(error)
-        reason = (reason.replace(self._access.key, "***") if self._access.key else reason)[:300]
-        self.failures.append(reason)
+        self.failure = reason = (reason.replace(self._access.key, "***") if self._access.key else reason)[:300]
         self._failures_in_a_row += 1
         if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
             raise HardsetError(f"{self._url} refuses the key ({reason}). {self._access.remedy}")

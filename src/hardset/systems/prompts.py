@@ -12,6 +12,7 @@ TEMPLATES = {
     "chat": "Translate this {source_language} text into {target_language}. Reply with the translation and nothing "
     "else.\n\n{source}",
     "completion": "{source_language}: {source}\n{target_language}:",
+    "seq2seq": "{source}",
 }
 # Model-written, and about nothing that an encyclopedia would hold.
 _SHOTS = {
@@ -71,6 +72,7 @@ Shots = tuple[tuple[str, str], ...]
 
 
 def default_shots(pair: Pair) -> Shots:
+    """Return the five built-in examples for a pair."""
     for language in pair:
         if language.base not in _SHOTS or not language.in_table:
             raise HardsetError(f"There are no built-in examples in {english_name(language)}. Pass --shots FILE.")
@@ -80,6 +82,8 @@ def default_shots(pair: Pair) -> Shots:
 
 @dataclass(frozen=True)
 class Prompt:
+    """A prompt puts a source into a template after some shots, as plain text or as a chat."""
+
     pair: Pair
     template: str
     shots: Shots = ()

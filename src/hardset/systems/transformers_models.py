@@ -4,13 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-import torch
-import transformers
-
-from hardset.compute.batching import DTYPES, all_devices, by_token_budget, halving, tuned_for_device
-from hardset.errors import HardsetError
-from hardset.systems.base import Generation, Mode, Request, Sampling
-from hardset.systems.decoding import Row, Vocabulary, decode
+from hardset.errors import HardsetError, require_extra
+from hardset.systems.base import Generation, Mode, SampleRequest, Sampling
 from hardset.systems.language_tokens import steer
 from hardset.systems.local_models import LocalModel
 from hardset.systems.prompts import Prompt
@@ -24,10 +19,17 @@ _STOP_TOKENS = 16
 
 
 class TransformersModel(LocalModel):
-    def __init__(self, name: str, revision: str | None, mode: Mode | None, precision: str, pair: Pair) -> None:
-        super().__init__(name, revision, mode)
+    """This runs a causal or encoder-decoder model in batches of like length."""
+
+    def __init__(
+        self, model: str, pair: Pair, precision: str, revision: str | None = None, mode: Mode | None = None
+    ) -> None:
+        require_extra("transformers", "neural", "The transformers back end")
+        from hardset.compute.batching import all_devices
+
+        super().__init__(model, revision, mode)
         self._pair, self._precision, self._on_cpu = pair, precision, all_devices() == ["cpu"]
-        self._steering = steer(self.tokenizer, self.config, pair, name) if self.mode == "seq2seq" else None
+        self._steering = steer(self.tokenizer, self.config, pair, model) if self.mode == "seq2seq" else None
 
     def default_template(self) -> str | None:
         if self._steering and not self._steering.template:
@@ -39,6 +41,10 @@ class TransformersModel(LocalModel):
 
     @cached_property
     def _model(self) -> Any:
+        import transformers
+
+        from hardset.compute.batching import DTYPES, tuned_for_device
+
         kind = transformers.AutoModelForSeq2SeqLM if self._steering else transformers.AutoModelForCausalLM
         # Half precision is slower on most CPUs.
         dtype = DTYPES.get(self._precision, DTYPES["fp32"] if self._on_cpu else "auto")
@@ -46,30 +52,24 @@ class TransformersModel(LocalModel):
         placement = None if self._on_cpu else "auto"
         return tuned_for_device(kind.from_pretrained(self.files.folder, dtype=dtype, device_map=placement))
 
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        ends = self._model.generation_config.eos_token_id
-        ends = {*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id} - {None}
-        pad = self.tokenizer.pad_token_id if self.tokenizer.pad_token_id is not None else min(ends, default=0)
-        banned = [pad] if self.config.model_type == "marian" else []  # its padding has a logit but is no word
-        return Vocabulary(pad, ends, banned, self._steering.decoder_prefix if self._steering else [])
+    def generate(
+        self, requests: Sequence[SampleRequest], prompt: Prompt, sampling: Sampling
+    ) -> Iterator[list[Generation]]:
+        from hardset.compute.batching import by_token_budget, halving
+        from hardset.systems.decoding import DecodingRow, decode
 
-    def generate(self, requests: Sequence[Request], prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
-        wanted = [
-            (request, sample, row._replace(seed=request.seed + sample))
-            for request in requests
-            for row in [self._row(request, prompt, sampling)]
-            for sample in range(request.first, request.first + request.count)
-        ]
+        prefix, wanted = self._steering.decoder_prefix if self._steering else [], []
+        for request in requests:
+            ids = tuple(self.fitting_ids(prompt, request, sampling))
+            limits = request.temperature(sampling), min(request.max_tokens, self.positions - len(prefix or ids))
+            wanted += [(request, at, DecodingRow(ids, request.seed + at, *limits)) for at in request.samples]
         stop = prompt.stop[0] if self.mode == "completion" else None
 
-        def run(rows: Sequence[Row]) -> list[tuple[list[int], bool]]:
-            def stops(tokens: list[int]) -> bool:
-                return stop is not None and stop in self.tokenizer.decode(tokens[-_STOP_TOKENS:])
+        def stops(tokens: list[int]) -> bool:
+            return stop is not None and stop in self.tokenizer.decode(tokens[-_STOP_TOKENS:])
 
-            model = self._model
-            with torch.inference_mode():
-                return decode(model, rows, self._vocabulary, sampling, stops)
+        def run(rows: Sequence[DecodingRow]) -> list[tuple[list[int], bool]]:
+            return decode(self._model, self.tokenizer, prefix, rows, sampling, stops)
 
         lengths = [max(_SHORTEST_COUNTED, len(row.prompt)) for *_, row in wanted]
         for places in by_token_budget(lengths, self._batch_tokens()):
@@ -83,8 +83,3 @@ class TransformersModel(LocalModel):
         config = self.config.get_text_config()
         token_bytes = 2 * config.num_hidden_layers * config.hidden_size * (4 if self._on_cpu else 2)
         return min(MAX_BATCH_TOKENS, (CPU_BYTES if self._on_cpu else GPU_BYTES) // token_bytes)
-
-    def _row(self, request: Request, prompt: Prompt, sampling: Sampling) -> Row:
-        ids = self.fitting_ids(prompt, request, sampling)
-        room = self.positions - len(self._steering.decoder_prefix if self._steering else ids)
-        return Row(tuple(ids), 0, request.temperature(sampling), min(request.max_tokens, room))

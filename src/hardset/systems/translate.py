@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from hardset.errors import HardsetError, require_extra
+from hardset.compute.models import served_name
+from hardset.errors import HardsetError
 from hardset.exchange.evaluation_set import load_evaluation_set, require_language
+from hardset.exchange.forms import Data
 from hardset.exchange.runs import GREEDY, RunSettings, check_run_folder, model_hash, open_run, read_about
 from hardset.exchange.sources import Sources
 from hardset.lexicon.parallel import open_bitexts
@@ -21,12 +23,12 @@ from hardset.storage.paths import StrPath
 from hardset.storage.reading import iter_lines
 from hardset.storage.remote import is_url, shown
 from hardset.storage.writing import check_outside_suites, check_writable
-from hardset.systems.base import Generation, Request, Sampling, Translator
+from hardset.suite.storage import Suite
+from hardset.systems.base import Backend, Generation, SampleRequest, Sampling
 from hardset.systems.cleaning import clean
 from hardset.systems.prompts import TEMPLATES, Prompt, default_shots
+from hardset.systems.registry import open_backend
 from hardset.text.languages import Pair
-
-Backend = Literal["vllm", "openai", "transformers"]
 
 SPARE_TOKENS = 48
 THINKING_TOKENS = 4096
@@ -38,6 +40,11 @@ _SEEDS = 2**31 // MAX_SAMPLES - 1
 
 @dataclass(frozen=True)
 class TranslateOptions(Options):
+    """These are the settings of `translate` that have defaults. Each is the command's option of the same name.
+
+    A run goes on only under the sampling settings, prompt and precision that it began with.
+    """
+
     temperature: Annotated[float, Field(ge=0, le=100)] = 0.5
     top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
     top_k: Annotated[int, Field(ge=0)] = 0
@@ -62,6 +69,8 @@ class TranslateOptions(Options):
 
 @dataclass(frozen=True)
 class RunSummary:
+    """This counts a run's samples and flags, and serves as the path of its folder."""
+
     path: Path
     samples: int
     added: int
@@ -71,50 +80,61 @@ class RunSummary:
         return str(self.path)
 
 
-@checking("backend", "url", "n")
+@checking("model", "pair", "url", "n", "output", "options")
 def translate(
-    testset: StrPath,
+    testset: Suite | Data,
     *,
-    backend: Backend,
-    model: str,
+    backend: str | type[Backend] | Backend,
+    model: str = "",
     output: StrPath,
     pair: str | None = None,
     url: str | None = None,
     n: int = 10,
     options: TranslateOptions | None = None,
 ) -> RunSummary:
-    """Draw n samples for each source. Called again on the same `output`, it draws only what is missing."""
+    """Draw `n` translations of each source into the run `output`. Called again, it draws only what is missing.
+
+    `testset` is a suite, a file, a list of strings or a DataFrame, and needs a `pair` unless it is a suite. `backend`
+    is `vllm`, `openai` (which needs a `url`), `transformers`, or a `Backend` of your own as a class, an instance or
+    `module:Name`. `model` is a folder, a name on the hub, or the server's name for it.
+
+    The result counts the samples and their flags, and `evaluate` takes it as a system.
+    """
     options = options or TranslateOptions()
     if not 1 <= n <= MAX_SAMPLES or (n > 1 and options.temperature == 0):
         raise HardsetError(f"-n must be 1 to {MAX_SAMPLES}, and 1 at temperature 0, where all samples are the same.")
     _check_folder(output)
-    test_set = load_evaluation_set(Path(testset), pair, (), None, None, options.encoding)
+    test_set = load_evaluation_set(testset, pair, encoding=options.encoding)
     if not (languages := test_set.pair):
-        raise HardsetError(f"{testset} does not say what to translate into. Pass --pair, such as --pair zh-en.")
+        raise HardsetError(
+            f"{test_set.sources.name} does not say what to translate into. Pass --pair, such as --pair zh-en."
+        )
     sources = _as_the_run_knows(test_set.sources, Path(output))
     for name, text in zip(sources.ids, sources.texts, strict=True):
         if len(text) > MAX_SOURCE_CHARACTERS:
             raise HardsetError(
-                f"{testset}, item {name}: longer than {MAX_SOURCE_CHARACTERS:,} characters. "
+                f"{sources.name}, item {name}: longer than {MAX_SOURCE_CHARACTERS:,} characters. "
                 "Split the text into sentences or paragraphs, one a line."
             )
     require_language(languages.source, sources.texts, sources.name, f"the source of {languages}")
-    translator = _open_translator(backend, model, url, languages, options)
+    translator = open_backend(backend, model, url, pair=languages, **asdict(options))
     prompt = _prompt(translator, languages, options)
     sampling = Sampling(options.temperature, options.top_p, options.top_k, options.thinking)
-    settings = {
-        "sources": sources.identity,
-        "pair": str(languages),
-        "backend": backend,
-        "model": translator.name,
-        **({"model_hash": model_hash(model)} if backend == "openai" else {}),
-        "revision": translator.revision,
-        "mode": translator.mode,
-        "template": prompt.template,
-        "shots": prompt.shots,
+    kind = type(translator)
+    settings = RunSettings(
+        sources=sources.identity,
+        pair=str(languages),
+        backend=backend if isinstance(backend, str) else f"{kind.__module__}:{kind.__name__}",
+        model=translator.name or served_name(model) or kind.__name__,
+        revision=str(translator.revision),
+        mode=translator.mode,
+        template=prompt.template,
+        shots=prompt.shots,
         **asdict(sampling),
         **{name: getattr(options, name) for name in ("seed", "max_tokens", "clean", "precision")},
-    }
+    )
+    if model and not translator.locates_model:
+        settings.model_hash = model_hash(model)
 
     def record(generation: Generation) -> dict[str, Any]:
         request, sample, raw, truncated = generation
@@ -122,13 +142,14 @@ def translate(
         sample_name = GREEDY if request.greedy else sample
         return {"id": sources.ids[request.item], "sample": sample_name, "text": text, "raw": raw, "flags": flags}
 
-    with open_run(Path(output), RunSettings(**settings), n) as run:
+    with open_run(Path(output), settings, n) as run:
         before = len(run.records)
         requests = list(_requests(sources, {(row["id"], row["sample"]) for row in run.records}, n, options))
         wanted = sum(request.count for request in requests)
-        log.info("Drawing %s samples from %s (%s).", f"{wanted:,}", translator.name, translator.mode)
+        log.info("Drawing %s samples from %s (%s).", f"{wanted:,}", settings.model, translator.mode)
+        written = [request for request in requests if request.source.strip()]
         with progress_bar("Translating", wanted, " samples") as bar:
-            for generations in translator.generate([one for one in requests if one.source.strip()], prompt, sampling):
+            for generations in translator.generate(written, prompt, sampling):
                 try:
                     run.append(map(record, generations))
                 except OSError as error:
@@ -139,18 +160,16 @@ def translate(
                 bar.update(len(generations))
         # A model would invent something for a blank line. These come last, so that a refused setting binds no run.
         blank = [request for request in requests if not request.source.strip()]
-        run.append(record(Generation(one, one.first + at, "", False)) for one in blank for at in range(one.count))
+        run.append(record(Generation(request, sample, "", False)) for request in blank for sample in request.samples)
         run.settle(n, sources)
         run.sort(sources)
     if (added := len(run.records) - before) < wanted:
-        reason = translator.failures[-1] if translator.failures else "the back end gave no reason"
         raise HardsetError(
-            f"{output}: {wanted - added} of {wanted} samples failed ({reason}). The rest are kept; run the same "
-            "command again to retry them."
+            f"{output}: {wanted - added} of {wanted} samples failed ({translator.failure}). The rest are kept; "
+            "run the same command again to retry them."
         )
-    return RunSummary(
-        Path(output), len(run.records), added, Counter(flag for row in run.records for flag in row["flags"])
-    )
+    flags = Counter(flag for row in run.records for flag in row["flags"])
+    return RunSummary(Path(output), len(run.records), added, flags)
 
 
 def _check_folder(output: StrPath) -> None:
@@ -169,27 +188,7 @@ def _as_the_run_knows(sources: Sources, folder: Path) -> Sources:
     return next((form for form in forms if form.identity == begun), sources)
 
 
-def _open_translator(
-    backend: Backend, model: str, url: str | None, pair: Pair, options: TranslateOptions
-) -> Translator:
-    if backend == "openai":
-        from hardset.systems.openai_server import OpenAIServer
-
-        return OpenAIServer(model, url, options.mode, options.concurrency, options.api_key_env)
-    if url:
-        raise HardsetError(f"--url names a server, but {backend} runs the model here. Use --backend openai.")
-    if backend == "vllm":
-        require_extra("vllm", "vllm", "The vllm back end")
-        from hardset.systems.vllm_engine import VllmEngine
-
-        return VllmEngine(model, options.revision, options.mode, options.precision, options.tensor_parallel)
-    require_extra("transformers", "neural", "The transformers back end")
-    from hardset.systems.transformers_models import TransformersModel
-
-    return TransformersModel(model, options.revision, options.mode, options.precision, pair)
-
-
-def _prompt(translator: Translator, pair: Pair, options: TranslateOptions) -> Prompt:
+def _prompt(translator: Backend, pair: Pair, options: TranslateOptions) -> Prompt:
     if options.template:
         template = "\n".join(iter_lines(Path(options.template), options.encoding)).rstrip("\n")
     else:
@@ -202,13 +201,13 @@ def _prompt(translator: Translator, pair: Pair, options: TranslateOptions) -> Pr
 
 def _requests(
     sources: Sources, done: set[tuple[str, int | str]], n: int, options: TranslateOptions
-) -> Iterator[Request]:
+) -> Iterator[SampleRequest]:
     for item, (name, source) in enumerate(zip(sources.ids, sources.texts, strict=True)):
         limit = options.max_tokens or SPARE_TOKENS + len(source.encode()) + THINKING_TOKENS * options.thinking
-        whole = Request(item, source, 0, n, seeded_rank(f"{name}:{source}", options.seed) % _SEEDS * MAX_SAMPLES, limit)
+        seed = seeded_rank(f"{name}:{source}", options.seed) % _SEEDS * MAX_SAMPLES
         missing = [sample for sample in range(n) if (name, sample) not in done]
         for _, run in groupby(enumerate(missing), lambda pair: pair[1] - pair[0]):
             samples = [sample for _, sample in run]
-            yield whole.part(samples[0], len(samples))
+            yield SampleRequest(item, source, samples[0], len(samples), seed, limit)
         if options.greedy and (name, GREEDY) not in done:
-            yield Request(item, source, 0, 1, whole.seed, limit, greedy=True)
+            yield SampleRequest(item, source, 0, 1, seed, limit, greedy=True)

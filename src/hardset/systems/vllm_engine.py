@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from hardset.errors import HardsetError
-from hardset.systems.base import Generation, Mode, Request, Sampling
+from hardset.errors import HardsetError, require_extra
+from hardset.systems.base import Generation, Mode, SampleRequest, Sampling
 from hardset.systems.local_models import LocalModel
 from hardset.systems.prompts import Prompt
 
@@ -16,13 +16,16 @@ _DTYPES = {"auto": "auto", "fp32": "float32", "bf16": "bfloat16", "fp16": "float
 
 
 class VllmEngine(LocalModel):
+    """This runs a causal model with vLLM."""
+
     def __init__(
-        self, name: str, revision: str | None, mode: Mode | None, precision: str, tensor_parallel: int
+        self, model: str, precision: str, tensor_parallel: int, revision: str | None = None, mode: Mode | None = None
     ) -> None:
-        super().__init__(name, revision, mode)
+        require_extra("vllm", "vllm", "The vllm back end")
+        super().__init__(model, revision, mode)
         if self.mode == "seq2seq":
             raise HardsetError(
-                f"{name} is an encoder-decoder model, which vLLM does not run. Use --backend transformers."
+                f"{model} is an encoder-decoder model, which vLLM does not run. Use --backend transformers."
             )
         self._precision, self._tensor_parallel = precision, tensor_parallel
 
@@ -39,7 +42,9 @@ class VllmEngine(LocalModel):
             max_model_len=-1,  # as long as fits the GPU
         )
 
-    def generate(self, requests: Sequence[Request], prompt: Prompt, sampling: Sampling) -> Iterator[list[Generation]]:
+    def generate(
+        self, requests: Sequence[SampleRequest], prompt: Prompt, sampling: Sampling
+    ) -> Iterator[list[Generation]]:
         if sampling.temperature > MAX_TEMPERATURE:
             raise HardsetError(f"vLLM takes a --temperature of at most {MAX_TEMPERATURE}. Lower it.")
         ids = [self.fitting_ids(prompt, request, sampling) for request in requests]  # vLLM would drop a whole batch
@@ -53,13 +58,13 @@ class VllmEngine(LocalModel):
             ) from error
 
     def _batches(
-        self, requests: Sequence[Request], ids: list[list[int]], prompt: Prompt, sampling: Sampling
+        self, requests: Sequence[SampleRequest], ids: list[list[int]], prompt: Prompt, sampling: Sampling
     ) -> Iterator[list[Generation]]:
         import vllm
 
         for start in range(0, len(requests), REQUESTS_A_CALL):
             batch = requests[start : start + REQUESTS_A_CALL]
-            prompts = [{"prompt_token_ids": one} for one in ids[start : start + REQUESTS_A_CALL]]
+            prompts = [{"prompt_token_ids": row} for row in ids[start : start + REQUESTS_A_CALL]]
             settings = [
                 vllm.SamplingParams(
                     n=request.count,

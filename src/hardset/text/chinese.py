@@ -18,6 +18,7 @@ def _converter(configuration: str) -> opencc.OpenCC:
 
 
 def simplified(text: str) -> str:
+    """Convert text to Simplified characters."""
     return _with_particles(text, _converter("t2s").convert(text))
 
 
@@ -32,6 +33,7 @@ def _with_mainland_quotes(text: str) -> str:
 
 
 def traditional(text: str) -> str:
+    """Convert text to Taiwan's Traditional characters, unless it is Traditional already."""
     result: str = _converter("s2tw").convert(text)
     # Converting text that is already Traditional would damage it: 里 and 后 are words of both scripts.
     simplified_only = any(not old.encode("cp950", "ignore") for old in set(text) - set(result))
@@ -39,7 +41,7 @@ def traditional(text: str) -> str:
 
 
 def in_script_of(language: Language, text: str) -> str:
-    """The text as a reader of that language expects it."""
+    """Return the text as a reader of that language expects it."""
     code = language.without_region.code
     if code == "zh":
         return _with_mainland_quotes(simplified(text))
@@ -47,7 +49,7 @@ def in_script_of(language: Language, text: str) -> str:
 
 
 def lines_in_script_of(language: Language, lines: list[str]) -> list[str]:
-    """`in_script_of` each line, at a fraction of the cost."""
+    """Apply `in_script_of` to each line, at a fraction of the cost."""
     code = language.without_region.code
     if code != "zh" or not lines:
         return [traditional(line) for line in lines] if code == "zh-Hant" else lines
@@ -60,7 +62,7 @@ def lines_in_script_of(language: Language, lines: list[str]) -> list[str]:
 
 
 def lookup_form(language: Language, text: str) -> str:
-    """The form that dictionaries and frequency lists use, with every character in its place."""
+    """Return the form that dictionaries and frequency lists use, with every character in its place."""
     if language.base == "zh":
         result = simplified(text)
         return result if len(result) == len(text) else text

@@ -1,15 +1,10 @@
 """Whether text is in the language it should be, judged by script and by function words."""
 
-import gzip
-import importlib.util
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, islice
-from pathlib import Path
 
-import msgpack  # type: ignore[import-untyped, unused-ignore]
 import regex
 
 from hardset.text.languages import LANGUAGES, UNKNOWN, Language
@@ -23,27 +18,23 @@ COMMON_SHARE = 0.15
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _JAPANESE = r"\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}"
-_FIGURES = re.compile(r"\d[\d.,]")
 
 
 def wordfreq_code(language: Language) -> str:
+    """Return the code under which wordfreq lists the language."""
     return "sh" if language.base == "hr" else language.base
 
 
 @cache
 def common_words(code: str, count: int) -> frozenset[str]:
-    """wordfreq's `top_n_list`, from the head of its table: importing wordfreq takes longer than a small job."""
-    spec = importlib.util.find_spec("wordfreq")
-    assert spec and spec.origin
-    with gzip.open(Path(spec.origin).with_name("data") / f"small_{code}.msgpack.gz") as stream:
-        unpacker = msgpack.Unpacker(stream, read_size=4096)
-        bands = (unpacker.unpack() for _ in range(unpacker.read_array_header()))
-        words = chain.from_iterable(islice(bands, 1, None))  # after a header, words by falling frequency
-        return frozenset(islice((word for word in words if not _FIGURES.match(word)), count))
+    """Return the `count` commonest words of the language that wordfreq calls `code`."""
+    import wordfreq
+
+    return frozenset(wordfreq.top_n_list(code, count, wordlist="small"))
 
 
 def script_class(script: str) -> str:
-    """Its letters, for the inside of a character class of `regex` or PCRE2."""
+    """Return the script's letters, for the inside of a character class of `regex` or PCRE2."""
     return _JAPANESE if script == "Japanese" else rf"\p{{sc={script}}}"
 
 
@@ -54,6 +45,7 @@ def _script_patterns(script: str) -> tuple[regex.Pattern, regex.Pattern]:
 
 
 def in_script(language: Language, text: str, share: float = 0.6) -> bool:
+    """Tell whether at least `share` of the text's words are in the language's script."""
     return _in_script(language.script, text, share)
 
 
@@ -92,6 +84,7 @@ def foreign_words(language: Language) -> frozenset[str]:
 
 
 def in_language(language: Language, text: str) -> bool:
+    """Tell whether a sentence has the language's script, and no more foreign function words than its own."""
     if not in_script(language, text):
         return False
     if not _has_function_words(language):
@@ -105,11 +98,12 @@ def in_language(language: Language, text: str) -> bool:
 
 
 def sample_of(texts: Sequence[str]) -> str:
+    """Join the beginnings of a few hundred texts, spread evenly."""
     return " ".join(text[:500] for text in texts[:: max(1, len(texts) // 200)])
 
 
 def likeliest_language(texts: Sequence[str]) -> Language | None:
-    """A file's language among those in the table: UNKNOWN if only its script is, None if not even that."""
+    """Find a file's language in the table. The result is UNKNOWN if only its script is there, and else None."""
     sample = sample_of(texts)
     scripts = dict.fromkeys(language.script for language in LANGUAGES.values())
     script = next((script for script in scripts if _in_script(script, sample, share=0.5)), None)
@@ -124,7 +118,7 @@ def likeliest_language(texts: Sequence[str]) -> Language | None:
 
 
 def common_word_shares(texts: Sequence[str], languages: Sequence[Language]) -> list[float]:
-    """For each language of the table, the share of the texts' words that are among its 100 commonest."""
+    """Return, for each language, the share of the texts' words that are among its 100 commonest."""
     counts = Counter(_LETTERS.findall(sample_of(texts).lower()))
     hits = (sum(counts[word] for word in common_words(wordfreq_code(language), 100)) for language in languages)
     return [count / max(1, counts.total()) for count in hits]

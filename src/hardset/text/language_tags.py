@@ -16,6 +16,8 @@ _DISTANCE_BETWEEN_CONTINENTS = 5
 
 
 class Tag(NamedTuple):
+    """A tag names a language, and perhaps its script and region."""
+
     language: str
     script: str = ""
     region: str = ""

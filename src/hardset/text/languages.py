@@ -21,6 +21,8 @@ _SCRIPT_NAMES = {
 
 @dataclass(frozen=True)
 class Language:
+    """This holds a language's tag, and the facts that the table has about it."""
+
     code: str
     """The stored tag, with its script and region: `de`, `pt-BR` or `sr-Latn`."""
     name: str
@@ -151,6 +153,8 @@ _LIKE_ONE_TAG = re.compile(r"[a-z]{2,3}-[A-Z]{2}")
 
 
 class Pair(NamedTuple):
+    """A pair is a direction of translation."""
+
     source: Language
     target: Language
 
@@ -239,6 +243,7 @@ def _readings(written: str) -> dict[Pair, int]:
 
 
 def require_minable(language: Language) -> Language:
+    """Refuse a source language whose sentences cannot be measured."""
     if not language.spacy_model:
         known = ", ".join(sorted(code for code, facts in LANGUAGES.items() if facts.spacy_model))
         raise HardsetError(f"Sentences in '{language.code}' cannot be measured. Source languages are: {known}.")

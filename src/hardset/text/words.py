@@ -20,7 +20,7 @@ _ASCII_SIGNS = bytes(code for code in range(128) if not (chr(code).isalnum() or 
 
 
 def words(language: Language, text: str) -> list[str]:
-    """Lower-case words without punctuation; Chinese ones are cut by jieba's algorithm and Simplified."""
+    """Return lower-case words without punctuation. Chinese ones are cut by jieba's algorithm and Simplified."""
     if not language.spaced:
         return list(map(str.lower, written_words(language, text)))
     text = lookup_form(language, text).lower()
@@ -29,7 +29,7 @@ def words(language: Language, text: str) -> list[str]:
 
 
 def written_words(language: Language, text: str) -> list[str]:
-    """The same words with their case kept."""
+    """Return the same words as `words`, with their case kept."""
     if language.segmenter == "jieba":
         import rjieba
 
@@ -41,14 +41,14 @@ def written_words(language: Language, text: str) -> list[str]:
 
 
 def word_line(language: Language, text: str) -> bytes:
-    """`written_words` with spaces between. Most English needs no object a word for that."""
+    """Return `written_words` with spaces between. Most English needs no object a word for that."""
     if language.spaced and text.isascii() and "'" not in text:
         return text.encode().translate(_ASCII_BLANKED)
     return " ".join(written_words(language, text)).encode()
 
 
 def located_words(language: Language, text: str) -> Iterator[tuple[str, int]]:
-    """Each with its case kept, and its offset in `text`."""
+    """Yield each word with its case kept, and its offset in `text`."""
     text = lookup_form(language, text)
     if language.spaced:
         return ((match[0], match.start()) for match in (_ASCII_WORD if text.isascii() else _WORD).finditer(text))
@@ -63,13 +63,14 @@ def located_words(language: Language, text: str) -> Iterator[tuple[str, int]]:
 
 
 def length(language: Language, text: str) -> int:
-    """Words, or characters where a script has no spaces. There a Latin word or a number counts once."""
+    """Count words, or characters where a script has no spaces. There a Latin word or a number counts once."""
     if language.spaced and text.isascii():  # twice as fast
         return len(text.encode().translate(_ASCII_BLANKED, _ASCII_SIGNS).split())
     return len((_SPACED_UNIT if language.spaced else _UNSPACED_UNIT).findall(text))
 
 
 def length_unit(language: Language) -> str:
+    """Name what `length` counts."""
     return "words" if language.spaced else "characters"
 
 

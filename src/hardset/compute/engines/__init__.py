@@ -21,7 +21,7 @@ def check_engine(name: str) -> None:
 def open_engine(
     name: str, function: Callable[[Shard], Result], workers: int | None = None, *, gpu: bool = False
 ) -> Engine[Shard, Result]:
-    """A context manager whose `map(shards)` yields results in order. Nothing starts before the first shard.
+    """Open an engine, whose `map(shards)` yields results in order. Nothing starts before the first shard.
 
     `function` goes to each worker once, and stays there with whatever it has loaded. It may run twice on a shard,
     in another folder and on another machine: give it absolute paths or URLs, and let the caller write the caches.

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Generic, Self, TypeVar
 
+import loky
+
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
@@ -16,6 +18,8 @@ SHARDS_A_WORKER = 3
 
 
 class Engine(ABC, Generic[Shard, Result]):
+    """An engine maps one function over shards, on workers that last until it is closed."""
+
     def __enter__(self) -> Self:
         return self
 
@@ -31,9 +35,7 @@ class Engine(ABC, Generic[Shard, Result]):
 
 
 def available_cores() -> int:
-    """Respects the CPU limit of a container or batch job."""
-    import loky
-
+    """Count the usable cores, within the CPU limit of a container or batch job."""
     # Slurm does not always bind a job to its cores, and then only these variables tell.
     granted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE") or ""
     cores = int(loky.cpu_count())
@@ -41,12 +43,12 @@ def available_cores() -> int:
 
 
 def workers_worth(work: int, least_each: int) -> int:
-    """As many as get `least_each` of the work. A small job is spared the import that counts the cores."""
-    worth = work // least_each
-    return min(worth, available_cores()) if worth > 1 else 1
+    """Return as many workers as get `least_each` of the work."""
+    return max(1, min(work // least_each, available_cores()))
 
 
 def batched(items: Iterable[Shard], size: int) -> Iterator[list[Shard]]:
+    """Yield lists of `size` items, of which the last may be shorter."""
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch

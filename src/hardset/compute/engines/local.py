@@ -12,6 +12,9 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
+import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+import loky
+
 from hardset.compute.engines.base import RETRIES, SHARDS_A_WORKER, Engine, Result, Shard, available_cores
 from hardset.errors import HardsetError
 from hardset.progress import log
@@ -47,6 +50,8 @@ def _call(shard: object) -> object:
 
 
 class LocalEngine(Engine[Shard, Result]):
+    """This engine runs shards in a pool of processes, or in this one if they are few."""
+
     def __init__(self, function: Callable[[Shard], Result], workers: int | None = None) -> None:
         self._function = function
         self._workers = workers
@@ -77,9 +82,6 @@ class LocalEngine(Engine[Shard, Result]):
 
     def _submit(self, shard: Shard, workers: int) -> Future[Result]:
         if not self._executor:
-            import cloudpickle  # type: ignore[import-untyped, unused-ignore]
-            import loky
-
             arguments = (cloudpickle.dumps(self._function), os.getpid())
             self._executor = loky.ProcessPoolExecutor(
                 workers, initializer=_start_worker, initargs=arguments, env=_ONE_THREAD

@@ -78,6 +78,8 @@ def _start_actors(ray: Any, most: int | None) -> list[Any]:
 
 
 class RayEngine(Engine[Shard, Result]):
+    """This engine runs shards as Ray tasks, or with `gpu` on actors."""
+
     def __init__(self, function: Callable[[Shard], Result], workers: int | None, gpu: bool) -> None:
         self._function, self._workers, self._gpu = function, workers, gpu
         self._key, self._version = uuid.uuid4().hex, importlib.metadata.version("hardset")

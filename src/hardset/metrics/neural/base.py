@@ -4,7 +4,6 @@ import struct
 from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -12,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hardset.compute.cache import cache_folder, recall_rows, remember_rows
-from hardset.compute.code import code_digest
-from hardset.compute.models import Model, locate
-from hardset.errors import HardsetError
-from hardset.metrics.base import Batch, Rows, SegmentMetric
+from hardset.compute.code import class_digest
+from hardset.compute.models import ModelFiles, locate
+from hardset.errors import HardsetError, require_extra
+from hardset.metrics.base import Batch, Rows, Runtime, SegmentMetric
 from hardset.progress import progress_bar
 from hardset.storage.hashes import digest
 
@@ -23,15 +22,7 @@ INPUTS_A_SHARD = 512
 _SCORE_AND_CUT = struct.Struct("<d?")
 
 
-@dataclass(frozen=True)
-class Runtime:
-    precision: str = "fp32"
-    cache: bool = True
-    devices: tuple[str, ...] = ()
-    """Every GPU, or the CPU, if empty."""
-
-
-class Input(NamedTuple):
+class MetricInput(NamedTuple):
     """A part that the metric does not read is empty, so that it cannot make two inputs differ."""
 
     source: str
@@ -41,10 +32,14 @@ class Input(NamedTuple):
 
 Scores = list[tuple[float, bool]]
 """Each with whether the input was cut at the model's limit."""
-Spread = Callable[[list[list[Input]]], Iterable[Scores]]
+Spread = Callable[[list[list[MetricInput]]], Iterable[Scores]]
 
 
 class NeuralMetric(SegmentMetric):
+    """A neural metric defines `compute`, and gets caching, several references and engines from here."""
+
+    default_model: str
+    library = "transformers"
     counts_cuts = True
     needs_source = True
     best_reference = False
@@ -52,13 +47,14 @@ class NeuralMetric(SegmentMetric):
     inputs_a_call = 2048
     """What a kill can lose."""
 
-    def __init__(self, name: str, model: Model, runtime: Runtime, settings: str = "") -> None:
-        self.name, self.model, self.runtime = name, model, runtime
-        self.signature = f"model:{model.name}|rev:{model.revision[:12]}|precision:{runtime.precision}{settings}"
-        self._prepared: dict[Input, tuple[float, bool]] = {}
+    def __init__(self, name: str, runtime: Runtime, model: str = "") -> None:
+        require_extra(self.library, "neural", f"The metric {name}")
+        self.name, self.model, self.runtime = name, locate(model or self.default_model), runtime
+        self.signature = f"model:{self.model.name}|rev:{self.model.revision[:12]}|precision:{runtime.precision}"
+        self._prepared: dict[MetricInput, tuple[float, bool]] = {}
 
     @abstractmethod
-    def compute(self, inputs: Sequence[Input]) -> Scores:
+    def compute(self, inputs: Sequence[MetricInput]) -> Scores:
         """`inputs` are distinct, and those of one source are together."""
 
     def segment_scores(self, batch: Batch) -> Rows:
@@ -68,33 +64,34 @@ class NeuralMetric(SegmentMetric):
         """For a metric that was opened on another machine."""
         self.model = on_this_machine(self.model)
 
-    def compute_anywhere(self, inputs: Sequence[Input]) -> Scores:
+    def compute_anywhere(self, inputs: Sequence[MetricInput]) -> Scores:
         self.fetch_models()
         return self.compute(inputs)
 
     def prepare(self, batches: Iterable[Batch], spread: Spread) -> None:
         """Score all the batches ahead, so that many workers have work at once. `spread` maps `compute_anywhere`."""
-        inputs = dict.fromkeys(one for batch in batches for group in self._inputs(batch) for one in group)
+        inputs = dict.fromkeys(segment for batch in batches for group in self._inputs(batch) for segment in group)
         self._prepared = self._scores(list(inputs), spread, min(self.inputs_a_call, INPUTS_A_SHARD))
 
-    def _inputs(self, batch: Batch) -> list[list[Input]]:
-        """For each hypothesis, one with each reference."""
+    def _inputs(self, batch: Batch) -> list[list[MetricInput]]:
+        """Each hypothesis gives an input with each reference."""
         return [
-            [Input(source * self.needs_source, text, one) for one in (references if self.needs_reference else [""])]
-            for source, text, references in batch.segments()
+            [MetricInput(source * self.needs_source, text, reference) for reference in references]
+            for source, text, given in batch.segments()
+            for references in [given if self.needs_reference else [""]]
         ]
 
     def statistics(self, batch: Batch) -> Rows:
         inputs = self._inputs(batch)
-        wanted = dict.fromkeys(one for group in inputs for one in group if one not in self._prepared)
+        wanted = dict.fromkeys(segment for group in inputs for segment in group if segment not in self._prepared)
         known = ChainMap(self._scores(list(wanted), partial(map, self.compute), self.inputs_a_call), self._prepared)
         combine = max if self.best_reference else fmean
-        groups = ([known[one] for one in group] for group in inputs)
+        groups = ([known[segment] for segment in group] for group in inputs)
         return np.array([(combine([s for s, _ in group]), 1, any(cut for _, cut in group)) for group in groups])
 
-    def _scores(self, inputs: list[Input], spread: Spread, step: int) -> dict[Input, tuple[float, bool]]:
-        scope = digest(code_digest(type(self).__module__), type(self).__name__, self.signature)
-        keys = {one: bytes.fromhex(digest(*one)[:32]) for one in inputs}
+    def _scores(self, inputs: list[MetricInput], spread: Spread, step: int) -> dict[MetricInput, tuple[float, bool]]:
+        scope = digest(class_digest(type(self)), type(self).__name__, self.signature)
+        keys = {segment: bytes.fromhex(digest(*segment)[:32]) for segment in inputs}
         path = cache_folder("scores") / f"{scope[:32]}.sqlite"
         stored = recall_rows(path, keys.values()) if self.runtime.cache else {}
         known = {scored: _SCORE_AND_CUT.unpack(stored[key]) for scored, key in keys.items() if key in stored}
@@ -114,8 +111,8 @@ class NeuralMetric(SegmentMetric):
         return scores
 
 
-def on_this_machine(model: Model, weights: bool = True) -> Model:
-    """The same files on this machine: the hub's at the same commit, or a folder that the machines share."""
+def on_this_machine(model: ModelFiles, weights: bool = True) -> ModelFiles:
+    """Find the same files here: the hub's at the same commit, or a folder that the machines share."""
     if model.folder.is_dir():
         return model
     if model.folder.name != model.revision:
@@ -124,13 +121,12 @@ def on_this_machine(model: Model, weights: bool = True) -> Model:
 
 
 def token_ids(tokenizer: Any, texts: Sequence[str], limit: int) -> tuple[list[list[int]], list[bool]]:
-    """With special tokens, cut to `limit` as the tokeniser would; and which texts were cut."""
+    """Return ids with special tokens, cut to `limit` as the tokeniser would, and which texts were cut."""
     rows = tokenizer(list(texts), verbose=False)["input_ids"]
-    return [row if len(row) <= limit else row[: limit - 1] + row[-1:] for row in rows], [
-        len(row) > limit for row in rows
-    ]
+    cuts = [len(row) > limit for row in rows]
+    return [row[: limit - 1] + row[-1:] if cut else row for row, cut in zip(rows, cuts, strict=True)], cuts
 
 
 def token_limit(tokenizer: Any, config: Any) -> int:
-    """RoBERTa's positions start at 2."""
+    """Return the most tokens that the model reads. RoBERTa's positions start at 2."""
     return min(tokenizer.model_max_length, config.max_position_embeddings - 2 * ("roberta" in config.model_type))

@@ -5,17 +5,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import yaml
-
 from hardset.compute.models import locate
 from hardset.errors import HardsetError
-from hardset.metrics.neural.base import Input, NeuralMetric, Runtime, Scores, on_this_machine
+from hardset.metrics.base import Runtime
+from hardset.metrics.neural.base import MetricInput, NeuralMetric, Scores, on_this_machine
 from hardset.metrics.neural.unbabel import UnbabelComet
 from hardset.progress import log
 
 if TYPE_CHECKING:
     from hardset.metrics.neural.comet_network import CometScorer
 
+DEFAULT_MODELS = {
+    "comet": "Unbabel/wmt22-comet-da",
+    "comet-20": "Unbabel/wmt20-comet-da",
+    "cometkiwi": "Unbabel/wmt22-cometkiwi-da",
+    "comet-qe": "Unbabel/wmt20-comet-qe-da",
+    "xcomet": "Unbabel/XCOMET-XL",
+}
 CHECKPOINT = Path("checkpoints/model.ckpt")
 RATER = "rater"
 """The name under which a model rates sources, and is no metric."""
@@ -23,23 +29,25 @@ _HUB_NAMES = {"xlm-roberta-base": "FacebookAI/xlm-roberta-base", "xlm-roberta-la
 
 
 class Comet(NeuralMetric):
-    def __init__(self, name: str, model_name: str, runtime: Runtime) -> None:
-        given = Path(model_name)
-        model = locate(str(given.resolve().parents[1]) if given.is_file() else model_name)
+    """This runs any COMET checkpoint, on our own network where it can and through unbabel-comet otherwise."""
+
+    def __init__(self, name: str, runtime: Runtime, model: str = "") -> None:
+        given = Path(model := model or DEFAULT_MODELS[name])
+        super().__init__(name, runtime, str(given.resolve().parents[1]) if given.is_file() else model)
+        import yaml  # it comes with the extra that was checked just above
+
         try:
-            self._described = yaml.load((model.folder / "hparams.yaml").read_bytes(), yaml.BaseLoader)
+            self._described = yaml.load((self.model.folder / "hparams.yaml").read_bytes(), yaml.BaseLoader)
             kind, encoder = self._described["class_identifier"], self._described["pretrained_model"]
-            (model.folder / CHECKPOINT).stat()
+            (self.model.folder / CHECKPOINT).stat()
         except (OSError, yaml.YAMLError, KeyError, TypeError):
-            raise HardsetError(
-                f"{model_name}: no COMET model. Name a folder with hparams.yaml and {CHECKPOINT}."
-            ) from None
+            raise HardsetError(f"{model}: no COMET model. Name a folder with hparams.yaml and {CHECKPOINT}.") from None
         # A checkpoint holds neither its encoder's shape nor its vocabulary.
         self._encoder = locate(_HUB_NAMES.get(encoder, encoder), weights=False)
-        super().__init__(name, model, runtime, f"|vocab:{self._encoder.revision[:8]}")
+        self.signature += f"|vocab:{self._encoder.revision[:8]}"
         self.reads_source_alone = kind == "sentinel_regression_metric" and self._described.get("sent_to_use") == "src"
         if kind == "sentinel_regression_metric" and not (self.reads_source_alone and name == RATER):
-            raise HardsetError(f"{model_name} cannot judge a translation. Name a Sentinel-src as a recipe's `rater`.")
+            raise HardsetError(f"{model} cannot judge a translation. Name a Sentinel-src as a recipe's `rater`.")
         if kind in ("unified_metric", "xcomet_metric"):
             self.needs_reference = "ref" in self._described.get("input_segments", ["ref"])
         else:
@@ -67,6 +75,6 @@ class Comet(NeuralMetric):
         log.info("%s has %s, so unbabel-comet runs it, in an environment of its own.", self.model.name, unknown)
         return UnbabelComet(self.model.folder / CHECKPOINT, self.needs_reference)
 
-    def compute(self, inputs: Sequence[Input]) -> Scores:
+    def compute(self, inputs: Sequence[MetricInput]) -> Scores:
         # comet-score strips its lines, and to XLM-R a space at the end is a token.
-        return self._scorer.score([Input(*map(str.strip, one)) for one in inputs])
+        return self._scorer.score([MetricInput(*map(str.strip, segment)) for segment in inputs])

@@ -41,6 +41,8 @@ class _Inert:
 
 @dataclass
 class Checkpoint:
+    """A checkpoint holds a COMET model's settings and weights."""
+
     kind: str
     settings: dict[str, Any]
     weights: dict[str, Any]
@@ -69,7 +71,7 @@ class Checkpoint:
 
 
 def read_checkpoint(path: Path, described: dict[str, Any]) -> Checkpoint:
-    """The settings are the checkpoint's own. hparams.yaml, `described`, gives only the class and one correction."""
+    """Read a checkpoint with its own settings. hparams.yaml, `described`, gives the class and one correction."""
     try:
         foreign = torch.serialization.get_unsafe_globals_in_checkpoint(path)
         stand_ins: list[Any] = [(OrderedDict if name.endswith("AttributeDict") else _Inert, name) for name in foreign]

@@ -10,7 +10,8 @@ import transformers
 
 from hardset.compute.batching import DTYPES, Replicas, padded
 from hardset.errors import HardsetError
-from hardset.metrics.neural.base import Input, Runtime, Scores, token_ids
+from hardset.metrics.base import Runtime
+from hardset.metrics.neural.base import MetricInput, Scores, token_ids
 from hardset.metrics.neural.comet_checkpoint import REFERENCE_BASED, SENTINEL, UNIFIED, Checkpoint
 
 
@@ -93,6 +94,8 @@ def _head(checkpoint: Checkpoint) -> Any:
 
 
 class CometScorer:
+    """This scores segments as unbabel-comet does, and encodes each distinct text once."""
+
     def __init__(self, checkpoint: Checkpoint, encoder_folder: Path, runtime: Runtime) -> None:
         self._kind, self._head = checkpoint.kind, _head(checkpoint)
         self._tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=_tokenizer_file(encoder_folder))
@@ -101,11 +104,11 @@ class CometScorer:
         self._positions, self._pad = config.max_position_embeddings - 2, config.pad_token_id
         self._replicas = Replicas(embedder, runtime.devices)
 
-    def score(self, inputs: Sequence[Input]) -> Scores:
+    def score(self, inputs: Sequence[MetricInput]) -> Scores:
         parts = 3 if self._kind == REFERENCE_BASED else 2
-        places = {text: at for at, text in enumerate(dict.fromkeys(text for one in inputs for text in one[:parts]))}
+        places = {text: at for at, text in enumerate(dict.fromkeys(text for texts in inputs for text in texts[:parts]))}
         ids, cut = token_ids(self._tokenizer, list(places), self._positions - 2)
-        source, hypothesis, *reference = ([places[one[part]] for one in inputs] for part in range(parts))
+        source, hypothesis, *reference = ([places[texts[part]] for texts in inputs] for part in range(parts))
         cuts = [any(cut[place] for place in row) for row in zip(source, hypothesis, *reference, strict=True)]
         if self._kind == UNIFIED:
             # <s> hypothesis </s></s> source </s>

@@ -6,7 +6,9 @@ from typing import Any
 
 from hardset.compute.models import load_pretrained
 from hardset.errors import HardsetError
-from hardset.metrics.neural.base import Input, NeuralMetric, Scores, token_limit
+from hardset.metrics.base import Runtime
+from hardset.metrics.neural.base import MetricInput, NeuralMetric, Scores, token_limit
+from hardset.text.languages import Language
 
 
 class _PairMetric(NeuralMetric):
@@ -39,30 +41,40 @@ class _PairMetric(NeuralMetric):
 
 
 class Entailment(_PairMetric):
-    """The mean of two probabilities: that the source entails the translation, and the reverse."""
+    """The score is the mean of two probabilities: that the source entails the translation, and the reverse."""
 
+    default_model = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     needs_reference = False
     diagnostic = True
     score_range = (0, 1)
 
-    def compute(self, inputs: Sequence[Input]) -> Scores:
+    def compute(self, inputs: Sequence[MetricInput]) -> Scores:
         labels = {label.lower(): column for column, label in self._loaded[1].id2label.items()}
         if "entailment" not in labels:
             raise HardsetError(f"{self.model.name} has no label 'entailment'. Name an XNLI model.")
-        sources, texts = [one.source for one in inputs], [one.hypothesis for one in inputs]
+        sources, texts, _ = map(list, zip(*inputs, strict=True))
         logits, cuts = self._logits(sources + texts, texts + sources)
         both_ways = logits.softmax(dim=1)[:, labels["entailment"]].reshape(2, -1).mean(dim=0)
         return list(zip(both_ways.tolist(), cuts[: len(inputs)], strict=True))
 
 
 class Bleurt(_PairMetric):
-    """BLEURT (Sellam et al., 2020), from a checkpoint converted for transformers."""
+    """BLEURT (Sellam et al., 2020) runs from a checkpoint that was converted for transformers."""
 
+    default_model = "Elron/bleurt-large-512"
     needs_source = False
     best_reference = True
 
-    def compute(self, inputs: Sequence[Input]) -> Scores:
+    def __init__(self, name: str, target: Language, runtime: Runtime, model: str = "") -> None:
+        if not model and target.base != "en":
+            raise HardsetError(
+                "The default BLEURT model reads only English. Write bleurt=MODEL, or load scores with --scores."
+            )
+        super().__init__(name, runtime, model)
+
+    def compute(self, inputs: Sequence[MetricInput]) -> Scores:
         if self._loaded[1].num_labels != 1:
             raise HardsetError(f"{self.model.name} is a classifier, not a regression model. Name a BLEURT model.")
-        logits, cuts = self._logits([one.reference for one in inputs], [one.hypothesis for one in inputs])
+        _, texts, references = map(list, zip(*inputs, strict=True))
+        logits, cuts = self._logits(references, texts)
         return list(zip(logits[:, 0].tolist(), cuts, strict=True))

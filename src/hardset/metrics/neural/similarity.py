@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from hardset.metrics.neural.base import Input, NeuralMetric, Scores
+from hardset.metrics.neural.base import MetricInput, NeuralMetric, Scores
 
 
 class Similarity(NeuralMetric):
+    """The score is a diagnostic, since a copy of the source would get the highest."""
+
+    default_model = "sentence-transformers/LaBSE"
+    library = "sentence_transformers"
     needs_reference = False
     diagnostic = True
     score_range = (-1, 1)
@@ -23,9 +27,9 @@ class Similarity(NeuralMetric):
         model = sentence_transformers.SentenceTransformer(str(self.model.folder), device="cpu")
         return model, Replicas(model.to(DTYPES[self.runtime.precision]), self.runtime.devices)
 
-    def compute(self, inputs: Sequence[Input]) -> Scores:
+    def compute(self, inputs: Sequence[MetricInput]) -> Scores:
         first, replicas = self._loaded
-        texts = list(dict.fromkeys(text for one in inputs for text in (one.source, one.hypothesis)))
+        texts = list(dict.fromkeys(text for *pair, _ in inputs for text in pair))
         lengths = dict(zip(texts, map(len, first.tokenizer(texts, verbose=False)["input_ids"]), strict=True))
 
         def run(model: Any, device: str, batch: Sequence[str]) -> Any:

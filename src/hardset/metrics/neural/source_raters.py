@@ -8,24 +8,24 @@ import numpy as np
 
 from hardset.compute.models import load_pretrained, locate
 from hardset.errors import HardsetError
-from hardset.metrics.base import Rows
-from hardset.metrics.neural.base import Input, Runtime, on_this_machine, token_ids, token_limit
+from hardset.metrics.base import Rows, Runtime
+from hardset.metrics.neural.base import MetricInput, on_this_machine, token_ids, token_limit
 from hardset.metrics.neural.comet import RATER, Comet
 
 
 class SourceRater:
-    """From a Sentinel checkpoint, or a transformers model with one output. Cheap to pickle until it has rated."""
+    """This runs a Sentinel checkpoint, or a model with one output. It is cheap to pickle until it has rated."""
 
     def __init__(self, name: str) -> None:
         self.model = locate(name)
-        self._sentinel = Comet(RATER, name, Runtime()) if (self.model.folder / "hparams.yaml").exists() else None
+        self._sentinel = Comet(RATER, Runtime(), name) if (self.model.folder / "hparams.yaml").exists() else None
         if self._sentinel and not self._sentinel.reads_source_alone:
             raise HardsetError(f"{name} scores translations, not sources. Name it as the panel's metric instead.")
 
     def __call__(self, texts: Sequence[str]) -> Rows:
         """Higher is harder: minus the model's score."""
         if self._sentinel:
-            scores = self._sentinel.compute_anywhere([Input(text, "", "") for text in texts])
+            scores = self._sentinel.compute_anywhere([MetricInput(text, "", "") for text in texts])
             return -np.array([score for score, _ in scores])
         return -np.array(self._regression(texts))
 

@@ -12,7 +12,7 @@ import orjson
 
 from hardset.compute.cache import cache_folder, lock_for
 from hardset.errors import HardsetError
-from hardset.metrics.neural.base import Input, Scores
+from hardset.metrics.neural.base import MetricInput, Scores
 from hardset.progress import log
 
 VERSION = "2.2.7"
@@ -27,7 +27,7 @@ def _run(command: Sequence[str | Path], failure: str) -> None:
 
 
 def unbabel_python() -> Path:
-    """The interpreter that HARDSET_COMET_PYTHON names, or that of an environment made on first need."""
+    """Return the interpreter that HARDSET_COMET_PYTHON names, or that of an environment made on first need."""
     if given := os.environ.get("HARDSET_COMET_PYTHON"):
         return Path(given)
     torch = importlib.metadata.version("torch").partition("+")[0]
@@ -44,20 +44,17 @@ def unbabel_python() -> Path:
 
 
 class UnbabelComet:
+    """This scores segments in a process of unbabel-comet's own."""
+
     def __init__(self, checkpoint: Path, needs_reference: bool) -> None:
         self._checkpoint, self._fields = checkpoint, ("src", "mt", "ref")[: 2 + needs_reference]
 
-    def score(self, inputs: Sequence[Input]) -> Scores:
+    def score(self, inputs: Sequence[MetricInput]) -> Scores:
         with tempfile.TemporaryDirectory() as folder:
             exchange = Path(folder) / "segments.json"
-            exchange.write_bytes(orjson.dumps([dict(zip(self._fields, one, strict=False)) for one in inputs]))
+            exchange.write_bytes(orjson.dumps([dict(zip(self._fields, texts, strict=False)) for texts in inputs]))
             # -I keeps our own modules, one of them named comet, off its path.
-            command: list[str | Path] = [
-                unbabel_python(),
-                "-I",
-                Path(__file__).with_name("unbabel_worker.py"),
-                self._checkpoint,
-                exchange,
-            ]
+            worker = Path(__file__).with_name("unbabel_worker.py")
+            command: list[str | Path] = [unbabel_python(), "-I", worker, self._checkpoint, exchange]
             _run(command, "unbabel-comet failed ({reason}). Check the checkpoint and the free memory.")
             return [(score, cut) for score, cut in orjson.loads(exchange.read_bytes())]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 
 def main(checkpoint: str, exchange: Path) -> None:
+    """Replace the segments in the exchange file with their scores."""
     import comet
     import torch
 

@@ -1,0 +1,37 @@
+"""The table of back ends. It loads none of them, and no numpy or torch, until one is asked for."""
+
+import inspect
+from typing import TYPE_CHECKING
+
+from hardset.errors import HardsetError
+from hardset.registry import Registry, construct
+
+if TYPE_CHECKING:
+    from hardset.systems.base import Backend
+
+BACKENDS: "Registry[type[Backend]]" = Registry(
+    "back end",
+    "hardset.systems.base:Backend",
+    {
+        "vllm": "hardset.systems.vllm_engine:VllmEngine",
+        "openai": "hardset.systems.openai_server:OpenAIServer",
+        "transformers": "hardset.systems.transformers_models:TransformersModel",
+    },
+)
+
+
+def open_backend(given: "str | type[Backend] | Backend", model: str, url: str | None, **settings: object) -> "Backend":
+    """Make a back end from its name, `module:Name` or class. Its constructor gets those arguments that it names."""
+    from hardset.systems.base import Backend
+
+    backend: object = BACKENDS.load(given) if isinstance(given, str) else given
+    kind = backend if isinstance(backend, type) else type(backend)
+    if not issubclass(kind, Backend):
+        raise HardsetError(f"{given!r:.60} is no back end. Use {', '.join(BACKENDS)}, or extend hardset.Backend.")
+    name = given if isinstance(given, str) else kind.__name__
+    parameters = inspect.signature(kind).parameters if backend is kind else {}  # type: ignore[var-annotated]
+    if url and "url" not in parameters:
+        raise HardsetError(f"--url names a server, but {name} takes none. Use --backend openai.")
+    if not model and "model" in parameters and parameters["model"].default is inspect.Parameter.empty:
+        raise HardsetError(f"The back end {name} needs a model. Name it with --model.")
+    return backend if isinstance(backend, Backend) else construct(kind, model=model or None, url=url, **settings)
