@@ -2,6 +2,7 @@ import pytest
 
 from hardset import __version__
 from hardset.records import Item
+from hardset.suite.manifest import Manifest
 from hardset.suite.storage import store_suite
 
 MARKUP = '=1+1 <img src="/x" onerror="document.title=1"> &amp; 𠮷 bank\u2028"here".'
@@ -39,7 +40,7 @@ SPARES = [
 def make_suite(tmp_path):
     def make_suite(items=ITEMS, spares=SPARES, pair="en-zh"):
         about = {"name": "small", "pair": pair, "hardset": __version__, "length_unit": "words", "notes": []}
-        return store_suite(about | {"categories": {}}, items, spares, None, tmp_path)[0].path
+        return store_suite(Manifest(**about | {"categories": {}}), items, spares, None, tmp_path)[0].path
 
     return make_suite
 

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
+import hardset
 from hardset import HardsetError, verify
-from hardset.review.lineup import quotas_of
-from hardset.review.merging import agreements, merged_verdict
+from hardset.review.quotas import Quota
 from hardset.review.review import finish_review, record_review, review_status
+from hardset.review.reviewers import agreements
+from hardset.review.state import merged_verdict
 from hardset.storage.hashes import folder_digest
 from tests.review.conftest import ITEMS, SPARES, candidate, ids
 
@@ -40,12 +42,12 @@ def test_no_stratum_goes_short_while_it_has_a_spare(rows):
     rows.sort(key=lambda row: row[1])
     made = [candidate(str(at), "word", stratum=stratum) for at, (stratum, _, _) in enumerate(rows)]
     size, verdicts = sum(not row[1] for row in rows), [row[2] for row in rows]
-    lineup = quotas_of(made[:size], made[size:])["word"].fill(verdicts)
+    assignment = Quota("word", made, size).fill(verdicts)
     usable = [at for at, verdict in enumerate(verdicts) if verdict != "markup"]
-    assert sorted([*lineup.holders.values(), *lineup.spares]) == usable
-    assert len(lineup.holders) == min(size, len(usable))
+    assert sorted([*assignment.holders.values(), *assignment.spares]) == usable
+    assert len(assignment.holders) == min(size, len(usable))
     for stratum in range(4):
-        kept = sum(rows[place][0] == rows[at][0] == stratum for place, at in lineup.holders.items())
+        kept = sum(rows[place][0] == rows[at][0] == stratum for place, at in assignment.holders.items())
         assert kept == min(sum(row[0] == stratum for row in rows[:size]), sum(rows[at][0] == stratum for at in usable))
 
 
@@ -76,11 +78,23 @@ def test_the_majority_decides_and_a_tie_rejects():
     assert merged_verdict(["skip", ""]) == ""
 
 
-@given(st.lists(st.tuples(*[st.sampled_from(["accept", "markup", "not_hard"])] * 2), min_size=1))
+@given(st.lists(st.tuples(*[st.booleans()] * 2), min_size=1))
 def test_kappa_is_scikit_learns(pairs):
-    [found] = agreements({"a": [left for left, _ in pairs] + ["skip"], "b": [right for _, right in pairs] + ["accept"]})
-    left, right = ([verdict == "accept" for verdict in column] for column in zip(*pairs, strict=True))
+    [found] = agreements({"a": [left for left, _ in pairs] + [None], "b": [right for _, right in pairs] + [True]})
+    left, right = zip(*pairs, strict=True)
     assert found.kappa == (None if len({*left, *right}) == 1 else pytest.approx(cohen_kappa_score(left, right)))
+
+
+def test_a_suite_in_memory_serves_as_its_folder_does(suite, tmp_path):
+    loaded = hardset.load_suite(suite)
+    record_review(loaded, {"w1": "markup", "w2": "accept"}, reviewer="ana")
+    hardset.export_review(loaded, tmp_path / "ana.xlsx", reviewer="ana")
+    assert hardset.import_review(loaded, tmp_path / "ana.xlsx", reviewer="bo") == {"bo": 2}
+    assert review_status(loaded) == review_status(suite)
+    assert review_status(loaded).table()[1][0] == ("word", 2, 1, 1, 0, 1, 2)
+    with hardset.review_server(loaded, port=0) as server:
+        assert server.about["suite"] == "small v1"
+    assert ids(finish_review(loaded).items).startswith("w4 w2")
 
 
 def test_mistakes_are_named_and_change_nothing(suite, folder):
@@ -93,6 +107,14 @@ def test_mistakes_are_named_and_change_nothing(suite, folder):
         (lambda: record_review(suite, {"s1": "accept"}, reviewer="../x"), "cannot name a reviewer"),
         (lambda: record_review(suite, {"s1": "accept"}, decisions=suite / "mine"), "inside the suite"),
         (lambda: finish_review(suite, output=suite / "next"), "inside the suite"),
+        (lambda: review_status(3), "type int"),
+        (lambda: review_status(suite, decisions=3), "type int"),
+        (lambda: record_review(suite, ["w1"]), "verdicts cannot be"),
+        (lambda: record_review(suite, {"w1": True}), "verdicts cannot be"),
+        (lambda: record_review(suite, {}, reviewer=3), "cannot name a reviewer"),
+        (lambda: hardset.export_review(suite, None), "type NoneType"),
+        (lambda: hardset.import_review(suite, 3), "type int"),
+        (lambda: hardset.review_server(suite, port=70_000), "port cannot be"),
         (lambda: review_status(suite.parent), "no manifest.json"),
     ]:
         with pytest.raises(HardsetError, match=message):

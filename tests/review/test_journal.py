@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from hardset import HardsetError
-from hardset.review.decisions import decide
-from hardset.review.journal import Journal, read_decisions
+from hardset.review.decisions import Decision, decide
+from hardset.review.journal import Journal, read_journal
 from hardset.review.review import finish_review, import_review, record_review, review_status
 from tests.review.conftest import ITEMS, candidate, ids
 
@@ -29,9 +29,12 @@ def test_a_write_cut_off_at_any_byte_loses_only_itself(folder, write):
     start = FROZEN.rindex(b"{")
     for end in range(start, len(FROZEN) - 1):
         path = write(folder / "ana.jsonl", FROZEN[:end] + b"\0" * (end % 2))
-        Journal(folder, "en-zh", "ana").append([decide("en-zh", "ana", ITEMS[1], "skip")])
+        Journal(Decision, folder, "en-zh", "ana").append([decide("en-zh", "ana", ITEMS[1], "skip")])
         assert path.read_bytes().startswith(FROZEN[:start])
-        assert [decision.verdict for _, decision in read_decisions(path, "en-zh")][3:] == ["trigger_word", "skip"]
+        assert [decision.verdict for _, decision in read_journal(Decision, path, "en-zh")][3:] == [
+            "trigger_word",
+            "skip",
+        ]
 
 
 def test_a_full_disk_is_reported_and_leaves_the_file_whole(suite, folder, write):
@@ -52,16 +55,18 @@ def test_a_full_disk_is_reported_and_leaves_the_file_whole(suite, folder, write)
 
 def test_two_writers_of_one_file_lose_nothing(folder):
     def work(name):
-        journal = Journal(folder, "en-zh", "ana")
+        journal, known = Journal(Decision, folder, "en-zh", "ana"), []
         for at in range(30):
-            journal.append([decide("en-zh", "ana", candidate(f"{name}{at}", "word"), "accept")])
-        return journal
+            known = journal.reread() or known
+            known.append(decide("en-zh", "ana", candidate(f"{name}{at}", "word"), "accept"))
+            journal.append(known[-1:])
+        return journal, known
 
     with ThreadPoolExecutor() as pool:
         journals = list(pool.map(work, "ab"))
-    for journal in journals:
-        journal.refresh()
-        assert len({decision.source for decision in journal.ledger.latest_first()}) == 60
+    for journal, known in journals:
+        known = journal.reread() or known
+        assert len({decision.source for decision in known}) == 60
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ def test_a_stale_workbook_does_not_replace_later_work(suite, book, earlier):
 def test_any_text_survives_the_round_trip(make_suite, tmp_path_factory, verdicts):
     suite = make_suite([candidate(f"i{at}", "word", source=text) for at, text in enumerate(verdicts)], [])
     folder = tmp_path_factory.mktemp("decisions")
-    record_review(suite, {f"i{at}": one for at, one in enumerate(verdicts.values())}, reviewer="a", decisions=folder)
+    record_review(suite, {f"i{at}": said for at, said in enumerate(verdicts.values())}, reviewer="a", decisions=folder)
     export_review(suite, folder / "a.xlsx", reviewer="a", decisions=folder)
     assert import_review(suite, folder / "a.xlsx", reviewer="b", decisions=folder) == {"b": len(verdicts)}
     assert review_status(suite, decisions=folder).agreements[0].agreed == len(verdicts)

@@ -1,40 +1,33 @@
 """What a reviewer decided, keyed by the sentence or word itself."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import model_validator
 
 from hardset.errors import HardsetError
 from hardset.records import CONTROL, Item
+from hardset.review.journal import Entry, now
 from hardset.storage.tables import printable
 
-FORMAT_VERSION = 1
 OPEN, ACCEPT, SKIP, UNDO = "", "accept", "skip", "undo"
 NOT_HARD, TRIGGER_WORD = "not_hard", "trigger_word"
 FLAWS = ("fragment", "markup", "translationese", "needs_context", "name_or_typo")
 """Reasons that hold for a sentence whatever its category."""
 REJECTIONS = frozenset([*FLAWS, NOT_HARD, TRIGGER_WORD])
-DECIDED = REJECTIONS | {ACCEPT}
+VOTES = {ACCEPT: True} | dict.fromkeys(REJECTIONS, False)
+DECIDED = frozenset(VOTES)
 VERDICTS = (ACCEPT, *FLAWS, NOT_HARD, TRIGGER_WORD, SKIP)
-
-_NAME = re.compile(r"\w[\w.@-]{0,59}")
 
 Subject = tuple[str, str]
 
 
-class Decision(BaseModel):
-    """One line of a reviewer's file."""
+class Decision(Entry):
+    """This gives a reviewer's verdict on a sentence or a word."""
 
-    model_config = ConfigDict(frozen=True, strict=True)
+    KIND = "review decision"
 
-    format_version: int
-    pair: str
-    reviewer: str
-    time: str
     verdict: str
     source: str
     category: str
@@ -49,34 +42,26 @@ class Decision(BaseModel):
 
     @property
     def subject(self) -> Subject:
+        """What the decision is about."""
         return ("word", self.word) if self.word else ("source", self.source)
 
     def undone(self) -> Self:
-        return self.model_copy(update={"verdict": UNDO, "time": _now()})
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def reviewer_name(written: str) -> str:
-    """A name that is the same file name on every system."""
-    name = "-".join(unicodedata.normalize("NFKC", written).lower().split())
-    if not _NAME.fullmatch(name):
-        raise HardsetError(f"{written!r} cannot name a reviewer. Use up to 60 letters, digits, dots and hyphens.")
-    return name
+        """Return the decision that takes this one back."""
+        return self.model_copy(update={"verdict": UNDO, "time": now()})
 
 
 def spoken(verdict: str) -> str:
+    """Return a verdict as people read it."""
     return verdict.replace("_", " ")
 
 
 def trigger_word(item: Item) -> str:
-    """The word that the item owes its place to, if any."""
+    """Return the word that the item owes its place to, if any."""
     return str(item.evidence.get("word") or "").lower()
 
 
 def decide(pair: str, reviewer: str, item: Item, written: str) -> Decision:
+    """Make a decision from a verdict as it was written, and refuse one that cannot apply to the item."""
     if (verdict := re.sub(r"[\s_-]+", "_", written.lower())) not in VERDICTS:
         raise HardsetError(f"'{printable(written)}' is not a decision. Use one of: {', '.join(map(spoken, VERDICTS))}.")
     if verdict == NOT_HARD and item.category == CONTROL:
@@ -84,10 +69,10 @@ def decide(pair: str, reviewer: str, item: Item, written: str) -> Decision:
     if verdict == TRIGGER_WORD and not trigger_word(item):
         raise HardsetError("This item relies on no word. Reject it for another reason.")
     return Decision(
-        format_version=FORMAT_VERSION,
+        format_version=Decision.FORMAT_VERSION,
         pair=pair,
         reviewer=reviewer,
-        time=_now(),
+        time=now(),
         verdict=verdict,
         source=item.source,
         category=item.category,
@@ -95,8 +80,8 @@ def decide(pair: str, reviewer: str, item: Item, written: str) -> Decision:
     )
 
 
-class Ledger:
-    """One reviewer's decisions that were not undone."""
+class History:
+    """This holds those of one reviewer's decisions that were not undone."""
 
     def __init__(self, decisions: Iterable[Decision] = ()) -> None:
         self._about: dict[Subject, list[Decision]] = {}
@@ -105,6 +90,7 @@ class Ledger:
             self.add(decision)
 
     def add(self, decision: Decision) -> None:
+        """Apply the next decision. An undo takes back the last one on its subject."""
         earlier = self._about.setdefault(decision.subject, [])
         if decision.verdict != UNDO:
             earlier.append(decision)
@@ -113,12 +99,15 @@ class Ledger:
             del self._in_order[id(earlier.pop())]
 
     def latest_first(self) -> Iterator[Decision]:
+        """Go back through the decisions."""
         return reversed(self._in_order.values())
 
     def about(self, subject: Subject) -> list[Decision]:
+        """Return the decisions on a sentence or word, in order."""
         return self._about.get(subject, [])
 
     def verdict(self, item: Item) -> str:
+        """Return the verdict on an item, which falls with its word."""
         if self.about(("word", trigger_word(item))):
             return TRIGGER_WORD
         return self.sentence_verdict(item.source, item.category)

@@ -4,28 +4,28 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.review.board import Board, ReviewStatus
 from hardset.review.decisions import ACCEPT
-from hardset.review.wording import totals
+from hardset.review.state import Review
+from hardset.review.status import ReviewStatus
 from hardset.suite.storage import Suite, derive_suite, newest_descendant
 
 
-def finish(parent: Suite, board: Board, output: Path | None, accepted_only: bool) -> tuple[Suite, list[str]]:
-    """The suite, and what to tell the user of it."""
-    status = board.status()
+def finish(parent: Suite, review: Review, output: Path | None, accepted_only: bool) -> tuple[Suite, list[str]]:
+    """Write the next version, and return it with what to tell the user of it."""
+    status = review.status()
     if not status.reviewers:
         raise HardsetError(
-            f"{board.folder} holds no decision on {parent.path}. Review it first, or name the folder with --decisions."
+            f"{review.folder} holds no decision on {parent.path}. Review it first, or name the folder with --decisions."
         )
-    lineups = board.lineups().values()
-    holders = [number for _, number in sorted(place for lineup in lineups for place in lineup.holders.items())]
-    kept = [number for number in holders if board.merged[number] == ACCEPT or not accepted_only]
+    assignments = [quota.fill(review.merged) for quota in review.quotas.values()]
+    holders = [number for _, number in sorted(place for group in assignments for place in group.holders.items())]
+    kept = [number for number in holders if review.merged[number] == ACCEPT or not accepted_only]
     if not kept:
         raise HardsetError(f"No item of {parent.path} would be left. Accept some first.")
-    spares = sorted({*holders, *(number for lineup in lineups for number in lineup.spares)} - {*kept})
+    spares = sorted({*holders, *(number for group in assignments for number in group.spares)} - {*kept})
     base = newest_descendant(parent, output)  # it may have gained references while the review went on
     latest = {(item.id, item.source): item for item in (*base.items, *base.spares)}
-    candidates = [latest.get((item.id, item.source), item) for item in board.candidates]
+    candidates = [latest.get((item.id, item.source), item) for item in review.candidates]
     items, unused = ([candidates[number] for number in numbers] for numbers in (kept, spares))
     suite, written = derive_suite(base, items, unused, _change(status, accepted_only), output)
 
@@ -49,13 +49,13 @@ def finish(parent: Suite, board: Board, output: Path | None, accepted_only: bool
 
 
 def _change(status: ReviewStatus, accepted_only: bool) -> dict[str, object]:
-    """For the manifest. It names no reviewer, since a suite gets published."""
+    """Describe the review for the manifest. It names no reviewer, since a suite gets published."""
     return {
         "kind": "review",
-        "summary": f"Reviewed. {totals(status)}{' Only accepted items were kept.' * accepted_only}",
+        "summary": f"Reviewed. {status.totals()}{' Only accepted items were kept.' * accepted_only}",
         "reviewers": len(status.reviewers),
         "accepted_only": accepted_only,
         "counts": [asdict(count) for count in status.counts],
         "reasons": status.reasons,
-        "agreement": [{"shared": one.shared, "agreed": one.agreed, "kappa": one.kappa} for one in status.agreements],
+        "agreement": [{"shared": row.shared, "agreed": row.agreed, "kappa": row.kappa} for row in status.agreements],
     }

@@ -4,67 +4,71 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.review.board import Board
-from hardset.review.decisions import ACCEPT, DECIDED, SKIP, Decision, Ledger, reviewer_name, spoken, trigger_word
-from hardset.review.journal import SUFFIX, read_decisions
+from hardset.review.decisions import ACCEPT, DECIDED, SKIP, Decision, History, spoken, trigger_word
+from hardset.review.journal import SUFFIX, read_journal
+from hardset.review.reviewers import reviewer_name
 from hardset.review.sheets import read_sheet
+from hardset.review.state import Review
 from hardset.storage.reading import uncompressed_name
 
 Placed = tuple[str, Decision]
 
 
-def import_files(board: Board, paths: Sequence[Path], reviewer: str | None, overwrite: bool) -> dict[str, int]:
-    """How many decisions were new, for each reviewer. Nothing is written unless every file is sound."""
-    ledgers: dict[str, Ledger] = {}
+def import_files(review: Review, paths: Sequence[Path], reviewer: str | None, overwrite: bool) -> dict[str, int]:
+    """Return how many decisions were new, for each reviewer. Nothing is written unless every file is sound."""
+    histories: dict[str, History] = {}
     new: dict[str, list[Decision]] = {}
     for path in paths:
-        read = _read_journal if uncompressed_name(path).suffix.lower() == SUFFIX else read_sheet
-        if not (placed := read(path, board, reviewer)):
+        read = _standing_decisions if uncompressed_name(path).suffix.lower() == SUFFIX else read_sheet
+        if not (placed := read(path, review, reviewer)):
             raise HardsetError(f"{path}: holds no decision. Fill it in and save it, or name another file.")
         words = {(decision.reviewer, decision.word) for _, decision in placed}
         for place, decision in placed:
-            if (name := decision.reviewer) not in ledgers:
-                ledgers[name], new[name] = Ledger(reversed([*board.ledger(name).latest_first()])), []
-            lifted = _lifted_words(board, ledgers[name], decision, words)
-            for change in _changes(place, ledgers[name], decision, lifted, overwrite):
-                ledgers[name].add(change)
+            if (name := decision.reviewer) not in histories:
+                histories[name], new[name] = History(reversed([*review.history(name).latest_first()])), []
+            lifted = _lifted_words(review, histories[name], decision, words)
+            for change in _changes(place, histories[name], decision, lifted, overwrite):
+                histories[name].add(change)
                 new[name].append(change)
     for name, decisions in new.items():
-        board.record(name, decisions)
+        review.record(name, decisions)
     return {name: len(decisions) for name, decisions in new.items()}
 
 
-def _read_journal(path: Path, board: Board, reviewer: str | None) -> list[Placed]:
+def _standing_decisions(path: Path, review: Review, reviewer: str | None) -> list[Placed]:
     """The decisions that stand at the end of the file, in their order."""
-    numbered = read_decisions(path, board.pair)
-    if numbered and not any(board.affected(decision.subject) for _, decision in numbered):
+    numbered = read_journal(Decision, path, review.pair)
+    if numbered and not any(review.affected(decision.subject) for _, decision in numbered):
         raise HardsetError(f"{path}, line {numbered[0][0]} on: no decision is about this suite. Name the right suite.")
     lines = {id(decision): line for line, decision in numbered}
     placed = []
     for author in sorted({decision.reviewer for _, decision in numbered}):
-        ledger, name = Ledger(one for _, one in numbered if one.reviewer == author), reviewer_name(reviewer or author)
+        history = History(decision for _, decision in numbered if decision.reviewer == author)
+        name = reviewer_name(reviewer or author)
         latest: dict[object, Decision] = {}
-        for decision in ledger.latest_first():
-            if decision.word or ledger.sentence_verdict(decision.source, decision.category) == decision.verdict:
+        for decision in history.latest_first():
+            if decision.word or history.sentence_verdict(decision.source, decision.category) == decision.verdict:
                 latest.setdefault((decision.subject, decision.category), decision)
         for decision in reversed(latest.values()):
             placed.append((f"{path}, line {lines[id(decision)]}", decision.model_copy(update={"reviewer": name})))
     return placed
 
 
-def _lifted_words(board: Board, ledger: Ledger, decision: Decision, words: set[tuple[str, str]]) -> list[Decision]:
+def _lifted_words(review: Review, history: History, decision: Decision, words: set[tuple[str, str]]) -> list[Decision]:
     """Earlier rejections of a word that this acceptance contradicts, unless its own file rejects the word too."""
     if decision.verdict != ACCEPT:
         return []
-    relied_on = {trigger_word(board.candidates[number]) for number in board.affected(decision.subject)}
+    relied_on = {trigger_word(review.candidates[number]) for number in review.affected(decision.subject)}
     lifted = (word for word in sorted(relied_on) if (decision.reviewer, word) not in words)
-    return [rejection for word in lifted for rejection in ledger.about(("word", word))]
+    return [rejection for word in lifted for rejection in history.about(("word", word))]
 
 
-def _changes(place: str, ledger: Ledger, decision: Decision, lifted: list[Decision], overwrite: bool) -> list[Decision]:
+def _changes(
+    place: str, history: History, decision: Decision, lifted: list[Decision], overwrite: bool
+) -> list[Decision]:
     if decision.word:
-        return [] if ledger.about(decision.subject) else [decision]
-    before = ledger.sentence_verdict(decision.source, decision.category)
+        return [] if history.about(decision.subject) else [decision]
+    before = history.sentence_verdict(decision.source, decision.category)
     stands = before == decision.verdict or (decision.verdict == SKIP and before in DECIDED)
     if not overwrite and (lifted or (before in DECIDED and not stands)):
         raise HardsetError(

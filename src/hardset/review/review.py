@@ -1,135 +1,151 @@
 """`hardset review`: people check a suite's candidates, on a page or in a workbook."""
 
-import getpass
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from hardset.errors import HardsetError
+from hardset.options import checking
 from hardset.progress import log
-from hardset.review.board import Board, ReviewStatus
-from hardset.review.decisions import decide, reviewer_name
-from hardset.review.desk import Desk
+from hardset.review.decisions import decide
 from hardset.review.finishing import finish
 from hardset.review.importing import import_files
-from hardset.review.server import ReviewServer
+from hardset.review.reviewers import reviewer_name
+from hardset.review.server import PageServer, Port
+from hardset.review.session import ReviewRequest, Session
 from hardset.review.sheets import write_sheet
-from hardset.storage.paths import StrPath, as_paths, optional_path
-from hardset.suite.storage import ITEMS, MANIFEST, Suite, check_destination, read_manifest, read_suite
+from hardset.review.state import Review
+from hardset.review.status import ReviewStatus
+from hardset.storage.paths import StrPath, as_path, as_paths, optional_path
+from hardset.storage.writing import check_outside_suites
+from hardset.suite.storage import Suite, as_suite, check_destination, require_manifest
 from hardset.text.languages import get_pair
 
 
-def _outside_suites(path: Path) -> Path:
-    folder = path.resolve()
-    for home in (folder, *folder.parents):
-        if (home / MANIFEST).is_file() and (home / ITEMS).is_file():
-            raise HardsetError(f"{path} lies inside the suite {home}, which never changes. Name a place outside it.")
-    return path
-
-
-def _reviewed_pair(pair: str) -> str:
-    """Reviewers judge sources, so en-pt and en-pt-BR share their decisions. The Chinese scripts keep their own."""
-    return "-".join(side.without_region.code if side.base == "zh" else side.base for side in get_pair(pair))
-
-
-def _open(suite: StrPath, decisions: StrPath | None) -> tuple[Suite, Board]:
+def _open(given: StrPath | Suite, decisions: StrPath | None) -> tuple[Suite, Review]:
     """Decisions lie beside the suite, where its other versions and rebuilds find them too."""
-    pair = _reviewed_pair(read_manifest(Path(suite))["pair"])
-    found = read_suite(Path(suite))
-    folder = _outside_suites(Path(decisions or found.path.resolve().parent / "reviews" / pair))
-    return found, Board(found.items, found.spares, pair, folder.absolute())
-
-
-def _reviewer(given: str | None) -> str:
-    if given is None:
-        with suppress(KeyError, OSError, HardsetError):  # a container may have no user's name
-            return reviewer_name(getpass.getuser())
-        return "reviewer"
-    return reviewer_name(given)
-
-
-def review_server(
-    suite: StrPath,
-    *,
-    reviewer: str | None = None,
-    decisions: StrPath | None = None,
-    port: int | None = None,
-    output: StrPath | None = None,
-) -> ReviewServer:
-    """The page's server, already listening at its `url`. Call `serve_forever()` on it."""
-    found, board = _open(suite, decisions)
-    destination = _destination(output)
-    desk = Desk(board, _reviewer(reviewer))
-    about = {
-        "suite": f"{found.manifest['name']} {found.manifest['version']}",
-        "content_hash": found.manifest["content_hash"],
-        "language": get_pair(found.manifest["pair"]).source.code,
-        "reviewer": desk.reviewer,
-        "folder": str(board.folder),
-    }
-    return ReviewServer(desk, about, lambda only: finish(found, board, destination, only)[1], port)
+    suite = as_suite(given)
+    # Reviewers judge sources, so en-pt and en-pt-BR share their decisions. The Chinese scripts keep their own.
+    sides = get_pair(require_manifest(suite).pair)
+    pair = "-".join(side.without_region.code if side.base == "zh" else side.base for side in sides)
+    folder = as_path(decisions or suite.path.resolve().parent / "reviews" / pair)
+    check_outside_suites(folder)
+    return suite, Review(suite.items, suite.spares, pair, folder.absolute())
 
 
 def _destination(output: StrPath | None) -> Path | None:
     if destination := optional_path(output):
         check_destination(destination)
-        _outside_suites(destination.resolve().parent)
+        check_outside_suites(destination.resolve().parent)
     return destination
 
 
-def review_status(suite: StrPath, *, decisions: StrPath | None = None) -> ReviewStatus:
-    """The counters with all reviewers merged, their agreement, and the candidates that they dispute."""
+@checking("port")
+def review_server(
+    suite: StrPath | Suite,
+    *,
+    reviewer: str | None = None,
+    decisions: StrPath | None = None,
+    port: Port | None = None,
+    output: StrPath | None = None,
+) -> PageServer:
+    """Open the page on which `reviewer`, by default the user's login, checks a `Suite` or a suite's folder.
+
+    `decisions` is the folder of the reviewers' files, by default `reviews/PAIR` beside the suite, and `output` is
+    where the finished suite goes. The server that is returned listens at its `url`, on `port` if one is given. Call
+    its `serve_forever()`.
+    """
+    suite, review = _open(suite, decisions)
+    manifest, destination = require_manifest(suite), _destination(output)
+    session = Session(review, reviewer_name(reviewer))
+    about = {
+        "suite": f"{manifest.name} {manifest.version}",
+        "content_hash": manifest.content_hash,
+        "language": get_pair(manifest.pair).source.code,
+        "reviewer": session.reviewer,
+        "folder": str(review.folder),
+    }
+    routes = session.routes(lambda accepted_only: finish(suite, review, destination, accepted_only)[1])
+    return PageServer(Path(__file__).with_name("page"), ReviewRequest, routes, about, port)
+
+
+def review_status(suite: StrPath | Suite, *, decisions: StrPath | None = None) -> ReviewStatus:
+    """Return the counters with all reviewers merged, their agreement, and the candidates that they dispute.
+
+    `suite` is a `Suite` or its folder, and `decisions` is the folder of the reviewers' files, if not the usual one.
+    """
     return _open(suite, decisions)[1].status()
 
 
+@checking("verdicts")
 def record_review(
-    suite: StrPath, verdicts: Mapping[str, str], *, reviewer: str | None = None, decisions: StrPath | None = None
+    suite: StrPath | Suite,
+    verdicts: Mapping[str, str],
+    *,
+    reviewer: str | None = None,
+    decisions: StrPath | None = None,
 ) -> None:
-    """Decide candidates by id, as the page's keys do: `accept`, `skip`, or the reason for rejecting."""
-    board, name, made = _open(suite, decisions)[1], _reviewer(reviewer), []
+    """Decide candidates of a `Suite` or a suite's folder, as the page's keys do. If one is refused, none is saved.
+
+    `verdicts` maps ids to `accept`, `skip`, or the reason for rejecting. They are saved in the folder `decisions`
+    under the name `reviewer`, both with the defaults of `review_server`.
+    """
+    (suite, review), name, made = _open(suite, decisions), reviewer_name(reviewer), []
     for item_id, verdict in verdicts.items():
-        if item_id not in board.numbers:
-            raise HardsetError(f"{suite} has no item '{item_id}'. Use the ids of its items and spares.")
+        if item_id not in review.numbers:
+            raise HardsetError(f"{suite.path} has no item '{item_id}'. Use the ids of its items and spares.")
         try:
-            made.append(decide(board.pair, name, board.candidates[board.numbers[item_id]], verdict))
+            made.append(decide(review.pair, name, review.candidates[review.numbers[item_id]], verdict))
         except HardsetError as error:
-            raise HardsetError(f"{suite}, item {item_id}: {error}") from None
-    board.record(name, made)
+            raise HardsetError(f"{suite.path}, item {item_id}: {error}") from None
+    review.record(name, made)
 
 
 def export_review(
-    suite: StrPath,
+    suite: StrPath | Suite,
     workbook: StrPath,
     *,
     reviewer: str | None = None,
     decisions: StrPath | None = None,
     overwrite: bool = False,
 ) -> int:
-    """Write the workbook in which `reviewer` works offline. Tells how many of its rows are to do."""
-    if Path(workbook).suffix.lower() != ".xlsx":
+    """Write the XLSX `workbook` in which `reviewer` works offline, and return how many of its rows are to do.
+
+    `suite`, `reviewer` and `decisions` are as for `review_server`. A file with other content needs `overwrite`.
+    """
+    if (path := as_path(workbook)).suffix.lower() != ".xlsx":
         raise HardsetError(f"{workbook}: a workbook's name ends in .xlsx. Rename it.")
-    return write_sheet(_outside_suites(Path(workbook)), _open(suite, decisions)[1], _reviewer(reviewer), overwrite)
+    check_outside_suites(path)
+    return write_sheet(path, _open(suite, decisions)[1], reviewer_name(reviewer), overwrite)
 
 
 def import_review(
-    suite: StrPath,
+    suite: StrPath | Suite,
     files: StrPath | Sequence[StrPath],
     *,
     reviewer: str | None = None,
     decisions: StrPath | None = None,
     overwrite: bool = False,
 ) -> dict[str, int]:
-    """Take in workbooks and other machines' decision files. Tells how many decisions were new, by reviewer.
+    """Take in `files`, which are workbooks or decision files, and return how many decisions were new, by reviewer.
 
-    They count for the reviewer that each file names, unless `reviewer` is given.
+    They count for the reviewer that each file names, unless `reviewer` is given, and replace that reviewer's earlier
+    decisions only with `overwrite`. `suite` and `decisions` are as for `review_server`.
     """
     return import_files(_open(suite, decisions)[1], as_paths(files), reviewer, overwrite)
 
 
 def finish_review(
-    suite: StrPath, *, output: StrPath | None = None, decisions: StrPath | None = None, accepted_only: bool = False
+    suite: StrPath | Suite,
+    *,
+    output: StrPath | None = None,
+    decisions: StrPath | None = None,
+    accepted_only: bool = False,
 ) -> Suite:
-    """The suite's next version, with spares in place of rejected items. Undecided ones stay, unless `accepted_only`."""
+    """Write and return the suite's next version, with spares in place of rejected items.
+
+    It goes to `output`, or else beside the suite. Undecided items stay, unless `accepted_only` is set. `suite` and
+    `decisions` are as for `review_server`.
+    """
     finished, notes = finish(*_open(suite, decisions), _destination(output), accepted_only)
     for note in notes:
         log.info(note)

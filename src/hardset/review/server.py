@@ -1,35 +1,28 @@
-"""The page's server. It listens on loopback, and answers only its own page."""
+"""The server of a local page. It listens on loopback, and answers only its own page."""
 
 import errno
 import os
 import re
 import socketserver
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
-from importlib import resources
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hardset.errors import HardsetError
-from hardset.review.desk import Desk, View
-from hardset.review.wording import summary
 from hardset.storage.hashes import digest
 
 DEFAULT_PORT = 8642
 MAX_REQUEST_BYTES = 65_536
 # Any port, so that a tunnel may forward another one. It is the name that stops DNS rebinding.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
-_FILES = {
-    "/": ("index.html", "text/html"),
-    "/review.css": ("review.css", "text/css"),
-    "/review.js": ("review.js", "text/javascript"),
-    "/render.js": ("render.js", "text/javascript"),
-}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -41,26 +34,40 @@ _HEADERS = {
 }
 
 
-class _Request(BaseModel):
+Port = Annotated[int, Field(ge=0, le=65_535)]
+Reply = dict[str, Any]
+Request = TypeVar("Request", bound="PageRequest")
+
+
+class PageRequest(BaseModel):
+    """Every request names the session that `/open` gave it. A subclass adds the fields that its page sends."""
+
     model_config = ConfigDict(strict=True)
 
     session: str = ""
-    id: str = ""
-    verdict: str = ""
-    group: str = ""
-    steps: int = Field(default=1, ge=1, le=2**31)
-    accepted_only: bool = False
 
 
-class ReviewServer(socketserver.ThreadingTCPServer):
-    """`finish` writes the suite, and says what it wrote. With no port, the usual one or else any free one."""
+class PageServer(socketserver.ThreadingTCPServer):
+    """This serves the files in `folder`, and answers JSON that is posted to the `routes`, one request at a time.
+
+    The reply to `/open` gains `about`, which says what is served. Without a `port`, it takes the usual one or else
+    any that is free.
+    """
 
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # on Windows it would take over a port that is in use
 
-    def __init__(self, desk: Desk, about: View, finish: Callable[[bool], list[str]], port: int | None) -> None:
-        self.desk, self._finish, self._lock = desk, finish, threading.Lock()
-        self._about = about | {"session": digest(about)}
+    def __init__(
+        self,
+        folder: Path,
+        request_type: type[Request],
+        routes: Mapping[str, Callable[[Request], Reply]],
+        about: Reply,
+        port: int | None,
+    ) -> None:
+        self.files = {f"/{path.name}".removesuffix("index.html"): path for path in folder.iterdir()}
+        self.about = about | {"session": digest(about)}
+        self._request_type, self._routes, self._lock = request_type, routes, threading.Lock()
         super().__init__(("127.0.0.1", DEFAULT_PORT if port is None else port), _Handler, bind_and_activate=False)
         try:
             self.server_bind()
@@ -74,35 +81,28 @@ class ReviewServer(socketserver.ThreadingTCPServer):
 
     @property
     def url(self) -> str:
+        """The address to open in a browser."""
         return f"http://127.0.0.1:{self.server_address[1]}/"
 
-    def answer(self, path: str, request: _Request) -> tuple[HTTPStatus, View]:
-        actions: dict[str, Callable[[], View]] = {
-            "/open": self._open,
-            "/next": lambda: self.desk.next(request.group),
-            "/earlier": lambda: self.desk.earlier(request.steps),
-            "/decide": lambda: self.desk.decide(request.id, request.verdict),
-            "/undo": self.desk.undo,
-            "/status": lambda: {"lines": summary(self.desk.board.status())},
-            "/finish": lambda: {"lines": self._finish(request.accepted_only)},
-        }
-        if path not in actions:
+    def answer(self, path: str, body: bytes) -> tuple[HTTPStatus, Reply]:
+        """Run the route `path`. A user's mistake becomes a reply with an `error`."""
+        try:
+            request = self._request_type.model_validate_json(body)
+        except ValidationError:
+            return HTTPStatus.BAD_REQUEST, {"error": "Not a request of this page."}
+        if path not in self._routes:
             return HTTPStatus.NOT_FOUND, {"error": "No such action."}
-        if path != "/open" and request.session != self._about["session"]:
+        if path != "/open" and request.session != self.about["session"]:
             return HTTPStatus.CONFLICT, {"error": "Another suite or reviewer is served here now. Reload the page."}
         try:
             with self._lock:
-                return HTTPStatus.OK, actions[path]()
+                return HTTPStatus.OK, self._routes[path](request) | ({"about": self.about} if path == "/open" else {})
         except (HardsetError, OSError) as error:
             return HTTPStatus.UNPROCESSABLE_ENTITY, {"error": str(error)}
 
-    def _open(self) -> View:
-        self.desk.board.refresh()
-        return self.desk.next() | {"about": self._about}
-
 
 class _Handler(BaseHTTPRequestHandler):
-    server: ReviewServer
+    server: PageServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True  # or each answer's body waits 40 ms for its headers to be acknowledged
 
@@ -116,10 +116,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if not self._is_own(origin_needed=False):
             return
-        if not (file := _FILES.get(self.path.partition("?")[0])):
+        if (file := self.server.files.get(self.path.partition("?")[0])) and file.suffix in _MEDIA_TYPES:
+            self._send(HTTPStatus.OK, _MEDIA_TYPES[file.suffix], file.read_bytes())
+        else:
             self._refuse(HTTPStatus.NOT_FOUND, "No such page.")
-            return
-        self._send(HTTPStatus.OK, file[1], (resources.files("hardset.review") / "page" / file[0]).read_bytes())
 
     def do_POST(self) -> None:
         if not self._is_own(origin_needed=True):
@@ -128,13 +128,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_REQUEST_BYTES:
             self._refuse(HTTPStatus.BAD_REQUEST, f"A request states its length, at most {MAX_REQUEST_BYTES} bytes.")
             return
-        try:
-            request = _Request.model_validate_json(self.rfile.read(int(length)))
-        except ValidationError:
-            self._refuse(HTTPStatus.BAD_REQUEST, "Not a request of the review page.")
-            return
-        status, view = self.server.answer(self.path, request)
-        self._send(status, "application/json", orjson.dumps(view))
+        status, reply = self.server.answer(self.path, self.rfile.read(int(length)))
+        self._send(status, "application/json", orjson.dumps(reply))
 
     def _is_own(self, origin_needed: bool) -> bool:
         """Refuses the request if another site's page could have sent it."""

@@ -4,19 +4,10 @@ from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.records import Item
-from hardset.review.board import Board
-from hardset.review.decisions import (
-    DECIDED,
-    FLAWS,
-    TRIGGER_WORD,
-    VERDICTS,
-    Decision,
-    decide,
-    reviewer_name,
-    spoken,
-    trigger_word,
-)
-from hardset.review.lineup import group_of
+from hardset.review.decisions import DECIDED, FLAWS, TRIGGER_WORD, VERDICTS, Decision, decide, spoken, trigger_word
+from hardset.review.quotas import group_of
+from hardset.review.reviewers import reviewer_name
+from hardset.review.state import Review
 from hardset.storage.tables import printable
 from hardset.storage.workbooks import Column, Sheet, read_workbook, write_workbook
 
@@ -46,14 +37,14 @@ _INSTRUCTIONS = [
 ]
 
 
-def write_sheet(path: Path, board: Board, reviewer: str, overwrite: bool) -> int:
-    """Every candidate, with this reviewer's decisions so far. Tells how many are to do; they come first."""
-    verdicts = board.verdicts(reviewer)
-    waiting = {number for progress in board.progress(reviewer) for number in progress.waiting}
+def write_sheet(path: Path, review: Review, reviewer: str, overwrite: bool) -> int:
+    """Write every candidate, with this reviewer's decisions. Return how many are to do; they come first."""
+    verdicts = review.verdicts(reviewer)
+    waiting = {number for progress in review.progress(reviewer) for number in progress.waiting}
     states = [0 if number in waiting else 1 if verdict in DECIDED else 2 for number, verdict in enumerate(verdicts)]
     order = sorted(range(len(states)), key=states.__getitem__)
-    rows = [_row(board.candidates[number], _STATES[states[number]], verdicts[number]) for number in order]
-    pages, about = {"instructions": _INSTRUCTIONS}, {"pair": board.pair, "reviewer": reviewer}
+    rows = [_row(review.candidates[number], _STATES[states[number]], verdicts[number]) for number in order]
+    pages, about = {"instructions": _INSTRUCTIONS}, {"pair": review.pair, "reviewer": reviewer}
     write_workbook(path, _COLUMNS, rows, title="review", pages=pages, about=about, overwrite=overwrite)
     return len(waiting)
 
@@ -64,18 +55,18 @@ def _row(item: Item, state: str, verdict: str) -> list[str]:
     return [item.id, group_of(item), state, item.source, spoken(verdict), *evidence, *context]
 
 
-def read_sheet(path: Path, board: Board, reviewer: str | None) -> list[tuple[str, Decision]]:
-    """The filled-in decisions, each with its place. Rows are joined by id and source, never by position."""
+def read_sheet(path: Path, review: Review, reviewer: str | None) -> list[tuple[str, Decision]]:
+    """Return the filled-in decisions, each with its place. Rows are joined by id and source, never by position."""
     sheet = read_workbook(path, ("id", "source", "decision"))
-    if (pair := sheet.about.get("pair", board.pair)) != board.pair:
-        raise HardsetError(f"{path}: a workbook for {pair}, but the suite is {board.pair}. Name the right suite.")
+    if (pair := sheet.about.get("pair", review.pair)) != review.pair:
+        raise HardsetError(f"{path}: a workbook for {pair}, but the suite is {review.pair}. Name the right suite.")
     if not (reviewer := reviewer or sheet.about.get("reviewer")):
         raise HardsetError(f"{path}: does not say whose decisions these are. Name them with --reviewer.")
     reviewer, found = reviewer_name(reviewer), []
     earlier: dict[str, tuple[int, Decision]] = {}
-    for row, item, written in _joined(sheet, board):
+    for row, item, written in _joined(sheet, review):
         try:
-            decision = decide(board.pair, reviewer, item, written)
+            decision = decide(review.pair, reviewer, item, written)
         except HardsetError as error:
             raise HardsetError(f"{path}, row {row}: {error}") from None
         if (verdict := decision.verdict) != TRIGGER_WORD:
@@ -86,7 +77,7 @@ def read_sheet(path: Path, board: Board, reviewer: str | None) -> list[tuple[str
     return found
 
 
-def _joined(sheet: Sheet, board: Board) -> list[tuple[int, Item, str]]:
+def _joined(sheet: Sheet, review: Review) -> list[tuple[int, Item, str]]:
     """The rows with a decision. The others are checked too, since they can reveal a column sorted on its own."""
     rows: dict[str, int] = {}
     joined = []
@@ -94,14 +85,14 @@ def _joined(sheet: Sheet, board: Board) -> list[tuple[int, Item, str]]:
         if not (cells["id"] or cells["decision"]):
             continue
         place = f"{sheet.path}, row {row}"
-        if cells["id"] not in board.numbers:
+        if cells["id"] not in review.numbers:
             raise HardsetError(
                 f"{place}: this suite has no item '{printable(cells['id'])}'. Name the suite that the workbook "
                 "came from, or restore the id."
             )
         if (first := rows.setdefault(cells["id"], row)) != row:
             raise HardsetError(f"{place}: the id {cells['id']} is in row {first} too. Keep one of the rows.")
-        item = board.candidates[board.numbers[cells["id"]]]
+        item = review.candidates[review.numbers[cells["id"]]]
         if cells["source"].split() != item.source.split():
             raise HardsetError(
                 f"{place}: the source is not that of item {item.id}. It was edited, or one column was sorted on its "

@@ -1,7 +1,7 @@
 // Draws what the server sends. A suite's text only ever becomes text nodes.
 
 export const byId = (id) => document.getElementById(id);
-export const keyButton = (key) => [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
+export const keyButton = (key) => [...document.querySelectorAll("[data-key]")].find((button) => button.dataset.key === key);
 
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 

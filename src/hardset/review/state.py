@@ -2,116 +2,94 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
+from typing import NamedTuple
 
 from hardset.records import Item
-from hardset.review.decisions import ACCEPT, DECIDED, OPEN, REJECTIONS, Decision, Ledger, Subject, trigger_word
+from hardset.review.decisions import ACCEPT, DECIDED, OPEN, REJECTIONS, VOTES, Decision, History, Subject, trigger_word
 from hardset.review.journal import Journal, reviewers_in
-from hardset.review.lineup import Lineup, group_of, quotas_of
-from hardset.review.merging import Agreement, agreements, merged_verdict
+from hardset.review.quotas import Quota, QuotaCount, group_of
+from hardset.review.reviewers import agreements, majority
+from hardset.review.status import ReviewStatus
 
 
-@dataclass(frozen=True)
-class Count:
-    """Where one category, or one half of `length`, stands."""
+class Progress(NamedTuple):
+    """This says how far one reviewer is with one group, and which candidates wait."""
 
-    group: str
-    quota: int
-    accepted: int
-    undecided: int
-    unfilled: int
-    """Places for which no spare is left."""
-    rejected: int
-    spares: int
-    borrowed: int
-    """Spares that stand in for another length stratum."""
-
-
-@dataclass(frozen=True)
-class Progress:
-    """One reviewer's, in one group."""
-
-    count: Count
+    counters: QuotaCount
     waiting: list[int]
 
 
-@dataclass(frozen=True)
-class ReviewStatus:
-    """All reviewers' decisions, merged."""
-
-    folder: Path
-    counts: list[Count]
-    reviewers: dict[str, int]
-    """How many candidates each one decided."""
-    reasons: dict[str, int]
-    agreements: list[Agreement]
-    disputed: list[tuple[Item, dict[str, str]]]
-    """Candidates that one reviewer accepted and another rejected, with the verdicts."""
+def merged_verdict(verdicts: Sequence[str]) -> str:
+    """Return the verdict of the majority. A tie rejects, since a spare costs less than a bad item."""
+    if majority(map(VOTES.get, verdicts)):
+        return ACCEPT
+    return mode([verdict for verdict in verdicts if verdict in REJECTIONS] or [OPEN])
 
 
-class Board:
+class Review:
+    """This holds the candidates, numbered with the items first, and follows the reviewers' journals in `folder`."""
+
     def __init__(self, items: Sequence[Item], spares: Sequence[Item], pair: str, folder: Path) -> None:
-        self.candidates, self.pair, self.folder = [*items, *spares], pair, folder
-        self.size = len(items)
+        self.candidates, self.size, self.pair, self.folder = [*items, *spares], len(items), pair, folder
         self.numbers = {item.id: number for number, item in enumerate(self.candidates)}
-        self.quotas = quotas_of(items, spares)
+        groups = dict.fromkeys(map(group_of, self.candidates))
+        self.quotas = {group: Quota(group, self.candidates, self.size) for group in groups}
         self.merged = [OPEN] * len(self.candidates)
         self._affected: dict[Subject, list[int]] = {}
         for number, item in enumerate(self.candidates):
             for subject in (("source", item.source), ("word", trigger_word(item))):
                 if subject[1]:
                     self._affected.setdefault(subject, []).append(number)
-        self._journals: dict[str, Journal] = {}
-        self._judged: dict[str, Ledger] = {}
+        self._journals: dict[str, Journal[Decision]] = {}
+        self._histories: dict[str, History] = {}
         self._verdicts: dict[str, list[str]] = {}
         self._progress: dict[str, dict[str, Progress]] = {}
         self.refresh()
 
     def affected(self, subject: Subject) -> list[int]:
-        """The candidates that a decision on this sentence or word bears on."""
+        """Return the candidates that a decision on this sentence or word bears on."""
         return self._affected.get(subject, [])
 
     def refresh(self) -> None:
         """Take in what other reviewers and other processes wrote."""
         for reviewer in sorted({*reviewers_in(self.folder), *self._journals}):
-            self.ledger(reviewer)
+            self.history(reviewer)
 
-    def ledger(self, reviewer: str) -> Ledger:
-        """As the reviewer's file has it now."""
+    def history(self, reviewer: str) -> History:
+        """Return the decisions that stand in the reviewer's file, which is read again if it changed."""
         if reviewer not in self._journals:
-            self._journals[reviewer] = Journal(self.folder, self.pair, reviewer)
-        journal = self._journals[reviewer]
-        journal.refresh()
-        if self._judged.get(reviewer) is not journal.ledger:
-            self._judged[reviewer] = journal.ledger
+            self._journals[reviewer] = Journal(Decision, self.folder, self.pair, reviewer)
+        if (decisions := self._journals[reviewer].reread()) is not None:
+            self._histories[reviewer] = History(decisions)
             self._verdicts[reviewer] = [OPEN] * len(self.candidates)
             self._judge(reviewer, range(len(self.candidates)))
-        return journal.ledger
+        return self._histories[reviewer]
 
     def verdicts(self, reviewer: str) -> list[str]:
-        self.ledger(reviewer)
+        """Return the reviewer's own verdict on each candidate."""
+        self.history(reviewer)
         return self._verdicts[reviewer]
 
     def record(self, reviewer: str, decisions: Sequence[Decision]) -> None:
-        self.ledger(reviewer)
+        """Save the reviewer's decisions, and apply them."""
+        history = self.history(reviewer)
         self._journals[reviewer].append(decisions)
+        for decision in decisions:
+            history.add(decision)
         self._judge(reviewer, [number for decision in decisions for number in self.affected(decision.subject)])
 
     def _judge(self, reviewer: str, numbers: Sequence[int]) -> None:
-        ledger, own = self._judged[reviewer], self._verdicts[reviewer]
+        history, own = self._histories[reviewer], self._verdicts[reviewer]
         everyone = [self._verdicts[name] for name in sorted(self._verdicts)]
         for number in numbers:
-            own[number] = ledger.verdict(self.candidates[number])
-            self.merged[number] = merged_verdict(verdicts[number] for verdicts in everyone)
+            own[number] = history.verdict(self.candidates[number])
+            self.merged[number] = merged_verdict([verdicts[number] for verdicts in everyone])
             self._progress.pop(group_of(self.candidates[number]), None)
 
-    def lineups(self) -> dict[str, Lineup]:
-        """With all reviewers merged."""
-        return {group: quota.fill(self.merged) for group, quota in self.quotas.items()}
-
     def progress(self, reviewer: str) -> list[Progress]:
-        """Worked out again only for the groups that a decision touched."""
+        """Return the progress in each group. It is worked out again only where a decision touched the group."""
         verdicts = self.verdicts(reviewer)
         for group in self.quotas:
             if reviewer not in (known := self._progress.setdefault(group, {})):
@@ -128,23 +106,10 @@ class Board:
         if len(self._verdicts) > 1:
             together = self.quotas[group].fill(self.merged).holders.values()
             waiting += [number for number in together if self.merged[number] == OPEN]
-        return Progress(self._count(group, own, verdicts), list(dict.fromkeys(waiting)))
-
-    def _count(self, group: str, lineup: Lineup, verdicts: Sequence[str]) -> Count:
-        quota, filled = self.quotas[group], len(lineup.holders)
-        accepted = [verdicts[number] for number in lineup.holders.values()].count(ACCEPT)
-        return Count(
-            group,
-            quota=len(quota.items),
-            accepted=accepted,
-            undecided=filled - accepted,
-            unfilled=len(quota.items) - filled,
-            rejected=len(quota.items) + len(quota.spares) - filled - len(lineup.spares),
-            spares=len(lineup.spares),
-            borrowed=len(lineup.borrowed),
-        )
+        return Progress(self.quotas[group].count(own, verdicts), list(dict.fromkeys(waiting)))
 
     def status(self) -> ReviewStatus:
+        """Sum up what all reviewers have decided."""
         self.refresh()
         everyone = sorted(self._verdicts.items())
         decided = {name: sum(verdict in DECIDED for verdict in verdicts) for name, verdicts in everyone}
@@ -155,9 +120,9 @@ class Board:
                 disputed.append((item, votes))
         return ReviewStatus(
             self.folder,
-            [self._count(group, lineup, self.merged) for group, lineup in self.lineups().items()],
+            [quota.count(quota.fill(self.merged), self.merged) for quota in self.quotas.values()],
             {name: count for name, count in decided.items() if count},
             dict(Counter(verdict for verdict in self.merged if verdict in REJECTIONS).most_common()),
-            agreements(self._verdicts),
+            agreements({name: list(map(VOTES.get, verdicts)) for name, verdicts in everyone}),
             disputed,
         )
