@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.scale import write_inputs
 from benchmarks.setting import run_measured
-from hardset.records import CATEGORIES
+from hardset.difficulty.registry import CATEGORIES
 from hardset.storage.writing import write_lines
 
 SHAPE = (15, 2500, 10)
@@ -27,7 +27,7 @@ def time_in_browser(path: Path) -> None:
 
         def busy() -> float:
             metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(one["value"] for one in metrics if one["name"] == "TaskDuration")
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
         def timed(label: str, action: Callable[[], object], done: str) -> None:
             start, before = time.perf_counter(), 0 if page.url == "about:blank" else busy()
@@ -35,7 +35,7 @@ def time_in_browser(path: Path) -> None:
             page.wait_for_selector(done, state="attached")
             print(f"{label}: {time.perf_counter() - start:.2f} s ({busy() - before:.2f} s of the page's CPU time)")
 
-        chart = "[data-key=leaderboard]:not([hidden]) .main-svg"
+        chart = "[data-key=leaderboard]:not([hidden]) svg"
         timed("open, to the list of items", lambda: page.goto(path.as_uri(), wait_until="commit"), ".item")
         timed("scroll to the first chart", lambda: page.evaluate("location.hash = 'leaderboard'"), chart)
         timed("switch metric", lambda: page.select_option("#metric", "bleu"), f"[data-metric=bleu]{chart}")

@@ -10,14 +10,15 @@ from isal import igzip
 from pydantic import Field
 
 from hardset.descriptions import Description, StoredDescription
-from hardset.errors import HardsetError, require_extra
+from hardset.errors import HardsetError
+from hardset.records import data_frame
 
 MEAN_OF_SYSTEMS = "(mean)"
 BLOCK_BYTES = 500_000
 
 
 class AboutSuite(Description):
-    """Identifies the suite that served as the test set."""
+    """This identifies the suite that served as the test set."""
 
     name: str
     version: str
@@ -26,7 +27,7 @@ class AboutSuite(Description):
 
 
 class AboutTestSet(Description):
-    """Identifies the test set. `sha256` covers its sources and references."""
+    """This identifies the test set. `sha256` covers its sources and references."""
 
     name: str
     items: int
@@ -35,13 +36,13 @@ class AboutTestSet(Description):
 
 
 class AboutSystem(Description):
-    """Gives the settings with which a system was sampled, which only a run records."""
+    """This gives the settings with which a system was sampled, which only a run records."""
 
     run: dict[str, Any] | None = None
 
 
 class AboutMetric(Description):
-    """Says how a metric was computed, on how many items, and how to read it."""
+    """This says how a metric was computed, on how many items, and how to read it."""
 
     signature: str
     higher_is_better: bool
@@ -51,7 +52,7 @@ class AboutMetric(Description):
 
 
 class AboutStatistics(Description):
-    """Gives the settings of the tests, and what was done about missing outputs."""
+    """This gives the settings of the tests, and what was done about missing outputs."""
 
     draws: int
     seed: int
@@ -60,7 +61,7 @@ class AboutStatistics(Description):
 
 
 class About(StoredDescription):
-    """Says how an evaluation was made. It is stored as `results.json`."""
+    """This says how an evaluation was made. It is stored as `results.json`."""
 
     KIND = "results"
 
@@ -77,6 +78,8 @@ class About(StoredDescription):
 
 
 class Score(NamedTuple):
+    """A score is one system's result on one metric and category, with its 95% interval."""
+
     system: str
     metric: str
     category: str
@@ -95,6 +98,8 @@ class Score(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """A comparison is the test of one pair of systems."""
+
     metric: str
     category: str
     a: str
@@ -108,6 +113,8 @@ class Comparison(NamedTuple):
 
 
 class Category(NamedTuple):
+    """This says how well a category can tell systems apart."""
+
     metric: str
     category: str
     items: int
@@ -122,6 +129,8 @@ class Category(NamedTuple):
 
 
 class Gap(NamedTuple):
+    """A gap says how much harder than the control a category is for a system."""
+
     system: str
     metric: str
     category: str
@@ -133,6 +142,8 @@ class Gap(NamedTuple):
 
 
 class Variation(NamedTuple):
+    """This says how much a system's samples differ within and between sources."""
+
     system: str
     metric: str
     category: str
@@ -144,6 +155,8 @@ class Variation(NamedTuple):
 
 
 class Ranking(NamedTuple):
+    """This gives a system's score and rank if each source kept only one sample."""
+
     system: str
     metric: str
     category: str
@@ -155,6 +168,8 @@ class Ranking(NamedTuple):
 
 
 class Stability(NamedTuple):
+    """This says how well runs with `n` samples agree with the full ranking."""
+
     metric: str
     category: str
     n: int
@@ -163,6 +178,8 @@ class Stability(NamedTuple):
 
 
 class Planning(NamedTuple):
+    """This says how many sources or samples would tell two systems apart."""
+
     metric: str
     category: str
     a: str
@@ -176,6 +193,8 @@ class Planning(NamedTuple):
 
 
 class Flag(NamedTuple):
+    """This gives the share of a system's outputs that have a flag."""
+
     system: str
     category: str
     flag: str
@@ -183,6 +202,8 @@ class Flag(NamedTuple):
 
 
 class Segment(NamedTuple):
+    """This gives a system's mean score on one item."""
+
     system: str
     metric: str
     id: str
@@ -190,6 +211,8 @@ class Segment(NamedTuple):
 
 
 class Regression(NamedTuple):
+    """A regression row is the test of a system against the baseline."""
+
     system: str
     baseline: str
     metric: str
@@ -223,20 +246,22 @@ def with_rank_ranges(scores: list[Score], comparisons: Iterable[Comparison], alp
     return [with_range(row) if row.rank else row for row in scores]
 
 
-class Block(NamedTuple):
+class PackedBlock(NamedTuple):
+    """A block is some lines, compressed together."""
+
     lines: int
     gzip: bytes
 
 
 @dataclass
 class Packed:
-    """JSON lines, compressed in blocks. Joined, the blocks are a gzip file; a page unpacks only those that it shows."""
+    """This holds JSON lines in blocks, which join to a gzip file. A page unpacks only those that it shows."""
 
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[PackedBlock] = field(default_factory=list)
 
     @classmethod
     def of(cls, lines: Iterable[bytes]) -> "Packed":
-        """Each line ends in a line feed."""
+        """Pack lines, each of which ends in a line feed."""
         packed, waiting = cls(), bytearray()
         for line in lines:
             waiting += line
@@ -247,7 +272,7 @@ class Packed:
         return packed
 
     def _add(self, waiting: bytearray) -> None:
-        self.blocks.append(Block(waiting.count(b"\n"), igzip.compress(waiting, compresslevel=2, mtime=0)))
+        self.blocks.append(PackedBlock(waiting.count(b"\n"), igzip.compress(waiting, compresslevel=2, mtime=0)))
         waiting.clear()
 
     def __iter__(self) -> Iterator[bytes]:
@@ -264,7 +289,10 @@ class Packed:
 
 @dataclass(repr=False)
 class Evaluation:
-    """Each list of rows is stored as a TSV file of its name."""
+    """An evaluation holds the results that `evaluate` and `load_results` return, and that `make_report` renders.
+
+    `about` says how they were made. Each list of rows is stored as a TSV file of its name.
+    """
 
     about: About
     scores: list[Score] = field(default_factory=list)
@@ -284,13 +312,10 @@ class Evaluation:
     """A line an item: every sample, with its scores and flags."""
 
     def to_frame(self, table: str = "scores") -> Any:
-        """One of the tables as a pandas DataFrame."""
-        if table not in TABLES:
+        """Return the table of that name as a pandas DataFrame. This needs the extra [pandas]."""
+        if not isinstance(table, str) or table not in TABLES:
             raise HardsetError(f"There is no table '{table}'. Use one of {', '.join(TABLES)}.")
-        require_extra("pandas", "pandas", "A data frame")
-        import pandas
-
-        return pandas.DataFrame(getattr(self, table), columns=TABLES[table]._fields)
+        return data_frame(getattr(self, table), TABLES[table]._fields)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(rows)} rows" for name in TABLES if (rows := getattr(self, name)))

@@ -6,6 +6,7 @@ import random
 from hardset import __version__
 from hardset.records import Item
 from hardset.storage.hashes import digest
+from hardset.suite.manifest import Manifest
 from hardset.suite.storage import store_suite
 
 SUBJECTS = [
@@ -62,7 +63,7 @@ def write_suite(folder, size, **manifest):
         "rejections": {"fragment": 700, "markup": 100, "hole": 0},
         "categories": {item.category: {"items": size, "passed_over": {"name": 3}} for item in items},
     }  # fmt: skip
-    return store_suite(about | manifest, items, [], folder, folder.parent)[0]
+    return store_suite(Manifest(**about | manifest), items, [], folder, folder.parent)[0]
 
 
 def write_run(folder, suite, rates, n, model="invented"):
@@ -72,7 +73,7 @@ def write_run(folder, suite, rates, n, model="invented"):
         rate = rates["all"] + rates.get(kind, 0) + DIFFICULTY[kind]
         for sample in [*range(n), "greedy"]:
             words = [
-                chance.choice(WRONG_WORDS) if chance.random() < rate else one for one in item.references[0].split()
+                chance.choice(WRONG_WORDS) if chance.random() < rate else word for word in item.references[0].split()
             ]
             cut = kind == "long" and "long" in rates and chance.random() < 0.1
             text = " ".join(words[:9] if cut else words)

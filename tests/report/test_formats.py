@@ -13,7 +13,6 @@ from markdown_it import MarkdownIt
 import hardset
 from hardset import HardsetError
 from hardset.report.report import load_results, make_report
-from hardset.report.webpage import plotly_path
 from tests.conftest import program
 from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES
@@ -95,6 +94,7 @@ def test_frames_and_notebooks(results, odd):
 @pytest.mark.parametrize(("name", "items"), [("first", 0), ("texts", 3)])
 def test_frozen_results_open(frozen, tmp_path, name, items):
     loaded = load_results(frozen / name)
+    assert loaded.about.as_json() == json.loads((frozen / name / "results.json").read_text())
     assert loaded.scores[0][:4] == ("a", "chrf", "all", pytest.approx(69.89439521))
     assert [(row.rank_low, row.rank_high) for row in loaded.scores] == [(1, 2), (1, 2)]
     assert [row.unit for row in loaded.categories] == ["source"]
@@ -121,6 +121,27 @@ def test_damaged_results_are_refused(results, file, change, message):
     assert (results / "report.html").read_bytes() == page
 
 
+def test_a_suite_in_memory_has_the_same_report(invented, tmp_path):
+    suite = hardset.load_suite(invented / "suite")
+    assert make_report(suite, format="markdown") == make_report(suite.path, format="markdown")
+    assert (
+        make_report(suite, tmp_path / "a.html").read_bytes() == make_report(suite.path, tmp_path / "b.htm").read_bytes()
+    )
+
+
+@pytest.mark.parametrize("wrong", ["results", "output", "format", "metrics", "categories", "figures"])
+def test_a_wrong_type_is_named(frozen, wrong):
+    with pytest.raises(HardsetError, match=r"type int|cannot be 3"):
+        make_report(**{"results": frozen / "first", "format": "markdown", wrong: 3})
+
+
+def test_figures_without_their_extra_are_refused_before_any_work(frozen, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(HardsetError, match=r"pip install '.\[figures\]'"):
+        make_report(frozen / "first", tmp_path / "tables.tex", figures=tmp_path / "figures")
+    assert not list(tmp_path.iterdir())
+
+
 def test_nothing_of_the_users_is_replaced(results, write):
     for path, output in ((write("mine.md", "mine"), "mine.md"), (write("results/report.html", "mine"), None)):
         with pytest.raises(HardsetError, match="--overwrite"):
@@ -137,13 +158,10 @@ def test_the_command(results, invented, run, tmp_path):
     assert "no results.json here" in run("report", tmp_path).stderr
 
 
-def test_the_charts_are_plotlys_own_and_cost_no_import(results):
+def test_a_page_needs_no_heavy_library(results):
     script = "import sys, hardset.report.report as r; r.make_report(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, results], text=True).split()
-    assert not {"plotly", "matplotlib", "numpy", "pandas"} & set(loaded)
-    from plotly.offline import get_plotlyjs
-
-    assert plotly_path().read_text("utf-8") == get_plotlyjs()
+    assert not {"matplotlib", "pandas", "spacy", "torch"} & set(loaded)
 
 
 @pytest.mark.parametrize("lines", [1, 3])

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from statistics import linear_regression
 
 import pytest
 import sacrebleu
+from lxml import etree
 from playwright.sync_api import expect
 
 from hardset.report import listing
@@ -28,7 +30,7 @@ def visit(browser):
 
     def visit(path):
         page.goto(path.as_uri())
-        page.wait_for_selector(".main-svg")
+        page.wait_for_selector(".plot svg")
         return page
 
     yield visit
@@ -66,10 +68,15 @@ def test_the_figures_equal_the_tables(visit, invented, metric, category):
         ]
         for row in scores
     ]
-    plot = page.locator("[data-key=leaderboard]:visible .js-plotly-plot")
-    labels = [f"{row[0]} ({row[-1]})" for row in shown(page, "leaderboard")[1:]]
-    assert plot.evaluate("plot => plot.layout.yaxis.ticktext") == labels
-    assert plot.evaluate("plot => plot.data[0].x") == pytest.approx([float(row["score"]) for row in scores], rel=1e-5)
+    plot = page.locator("[data-key=leaderboard]:visible .plot svg")
+    labels = [f"\u2068{row[0]}\u2069 ({row[-1]})" for row in shown(page, "leaderboard")[1:]]
+    expect(plot.locator(".row-label text")).to_have_text(labels)
+    middles = "marks => marks.map(mark => mark.getBBox()).map(box => box.x + box.width / 2)"
+    ticks, markers = (plot.locator(marks).evaluate_all(middles) for marks in (".tick", ".marker"))
+    axis = linear_regression(ticks, list(map(float, plot.locator(".tick").all_text_contents())))
+    read_off = [axis.intercept + axis.slope * x for x in markers]
+    assert read_off == pytest.approx([float(row["score"]) for row in scores], abs=0.05)
+    assert plot.locator(".marker title").first.text_content().startswith(scores[0]["system"])
 
     def cells(key):
         head, *body = shown(page, key)
@@ -115,15 +122,15 @@ def test_filter_sort_and_open_an_item(visit, invented):
     page.select_option("#category", "word")
     page.fill("#search", "WETZSTEIN")
     items = [json.loads(line) for line in (invented / "suite/items.jsonl").read_text().splitlines()]
-    expect(page.locator("#count")).to_contain_text(f"{sum('Wetzstein' in one['source'] for one in items)} of 200")
+    expect(page.locator("#count")).to_contain_text(f"{sum('Wetzstein' in row['source'] for row in items)} of 200")
     assert set(page.locator("summary mark").all_inner_texts()) == {"Wetzstein"}
 
     page.click(".item summary")
-    item = next(one for one in items if one["id"] == page.locator(".item").first.get_attribute("data-id"))
+    item = next(row for row in items if row["id"] == page.locator(".item").first.get_attribute("data-id"))
     lines = page.locator(".group", has_text="small-nmt").locator(".line")
     expect(lines).to_have_count(5)  # three samples, their mean, and the greedy output
     records = map(json.loads, (invented / "small-nmt/samples.jsonl").read_text().splitlines())
-    for place, record in zip([0, 1, 2, 4], (one for one in records if one["id"] == item["id"]), strict=True):
+    for place, record in zip([0, 1, 2, 4], (row for row in records if row["id"] == item["id"]), strict=True):
         line, text = lines.nth(place), record["text"]
         assert line.locator(".text").text_content() == text
         assert line.locator(".figures").inner_text() == f"{sacrebleu.sentence_chrf(text, item['references']).score:.1f}"
@@ -134,7 +141,7 @@ def test_filter_sort_and_open_an_item(visit, invented):
 
     page.select_option("#category", "all")
     page.fill("#search", "stone")
-    expect(page.locator("#count")).to_contain_text(f"{sum('stone' in one['references'][0] for one in items)} of 200")
+    expect(page.locator("#count")).to_contain_text(f"{sum('stone' in row['references'][0] for row in items)} of 200")
     before = page.inner_text("#count")
     page.check("#deep")
     expect(page.locator("#count")).not_to_have_text(before)
@@ -142,6 +149,13 @@ def test_filter_sort_and_open_an_item(visit, invented):
     page.check("#flagged")
     page.click(".item:not([open]) summary")
     expect(page.locator(".group", has_text="NLLB_MBR_BLEU").first).to_contain_text("truncated")
+
+
+def test_a_chart_is_saved_as_svg(visit, odd):
+    page = visit(odd / "report.html")
+    with page.expect_download() as download:
+        page.locator("[data-key=leaderboard]:visible .save").click()
+    assert set(ODD_NAMES) <= {title.text for title in etree.parse(download.value.path()).iter("{*}title")}
 
 
 def test_a_diff_keeps_both_texts(visit, invented):
@@ -155,11 +169,11 @@ def test_a_diff_keeps_both_texts(visit, invented):
 def test_names_and_sentences_stay_text(visit, odd):
     page = visit(odd / "report.html")
     assert {row[0] for row in shown(page, "leaderboard")[1:]} == set(ODD_NAMES)
-    labels = page.locator("[data-key=leaderboard]:visible .ytick").all_text_contents()
-    assert {label.removesuffix(" (1–4)")[:20] for label in labels} == {name[:20] for name in ODD_NAMES}
+    labels = page.locator("[data-key=leaderboard]:visible .row-label text").all_text_contents()
+    assert {label[1:10] for label in labels} == {name[:9] for name in ODD_NAMES}
     page.select_option("#sort", "order")
     assert page.locator("summary .source").all_text_contents() == ODD_SENTENCES
-    assert page.locator("summary .source").nth(1).evaluate("one => getComputedStyle(one).direction") == "rtl"
+    assert page.locator("summary .source").nth(1).evaluate("source => getComputedStyle(source).direction") == "rtl"
     page.click(".item summary")
     expect(page.locator(".opened")).to_contain_text(ODD_SENTENCES[0])
     page.select_option("#category", "<i>")
@@ -189,6 +203,8 @@ def test_a_suites_page(visit, invented, tmp_path):
     page = visit(make_report(invented / "suite", tmp_path / "suite.html"))
     assert shown(page, "rejections")[1:] == [["fragment", "700"], ["markup", "100"]]
     assert ["short", "20", "5"] in [row[:3] for row in shown(page, "counts")]
+    page.select_option("#category", "length")
+    expect(page.locator("summary .tags").first).to_have_text("short")
     page.select_option("#category", "word")
     expect(page.locator("#count")).to_contain_text("40 of 200")
     page.click(".item summary")

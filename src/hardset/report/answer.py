@@ -22,6 +22,7 @@ _FLAGS = {
 
 
 def answer_blocks(view: View) -> list[Block]:
+    """Return the report's opening section."""
     blocks: list[Block] = [
         Text(key="answer", metric=metric, kind="answer", sentences=answer(view, metric)) for metric in view.metrics
     ]
@@ -33,6 +34,7 @@ def answer_blocks(view: View) -> list[Block]:
 
 
 def answer(view: View, metric: str) -> list[str]:
+    """Say who leads on a metric, where systems are weak, and which categories are hard."""
     board = view.board(metric, view.overall(metric))
     if view.diagnostic(metric):
         return [_diagnosis(view, board), *_weakest(view, metric), *_hardness(view, metric)]
@@ -68,10 +70,8 @@ def _lead(view: View, board: list[Score]) -> Iterator[str]:
             + (f", but {'are' if level[1:] else 'is'} statistically tied with {names(apart)}." if apart else ".")
         )
     else:
-        margin, rest = (
-            figure(abs(best.score - others[0].score), digits),
-            " and of every other system" * len(others[1:2]),
-        )
+        margin = figure(abs(best.score - others[0].score), digits)
+        rest = " and of every other system" if others[1:] else ""
         yield (
             f"{named(best.system)} leads with {basis}: significantly ahead of {named(others[0].system)} "
             f"(by {margin}){rest}."
@@ -100,10 +100,11 @@ def _other_leaders(view: View, best: Score) -> Iterator[str]:
 def _weakest(view: View, metric: str) -> Iterator[str]:
     if len(dimensions := view.dimensions(metric)) < 2:
         return
-    merit = {one: {row.system: view.sign(metric) * row.score for row in view.board(metric, one)} for one in dimensions}
+    sign = view.sign(metric)
+    merit = {name: {row.system: sign * row.score for row in view.board(metric, name)} for name in dimensions}
     groups = defaultdict(list)
     for row in view.board(metric, view.overall(metric)):
-        groups[min((merit[one][row.system], one) for one in dimensions)[1]].append(row.system)
+        groups[min((merit[name][row.system], name) for name in dimensions)[1]].append(row.system)
     (commonest, most), *rest = sorted(groups.items(), key=lambda group: -len(group[1]))
     others = [f"on {scope(category)} for {names(group)}" for category, group in rest]
     opening = f"Scores are {'lowest' if view.diagnostic(metric) else 'weakest'} on {scope(commonest)}"
@@ -145,6 +146,7 @@ def _hardness(view: View, metric: str) -> Iterator[str]:
 
 
 def baseline_verdict(view: View) -> list[str]:
+    """Say which systems are worse than the baseline, if there is one."""
     if not (rows := view.evaluation.regressions):
         return []
     baseline, corrected = named(rows[0].baseline), f"after Holm's correction for {counted(len(rows), 'test')}"
@@ -156,10 +158,11 @@ def baseline_verdict(view: View) -> list[str]:
             worse[row.system].append(f"{scope(row.category)} ({delta} {spelled(row.metric)}, p {relation}{p})")
     if not worse:
         return [f"No system is significantly worse than {baseline} in any category, {corrected}."]
-    return [f"{named(one)} is worse than {baseline} on {_some(found)}, {corrected}." for one, found in worse.items()]
+    return [f"{named(name)} is worse than {baseline} on {_some(found)}, {corrected}." for name, found in worse.items()]
 
 
 def cautions(view: View) -> list[str]:
+    """Return the evaluation's notes, and a sentence for each flag that outputs raised."""
     overall = view.categories[0]
     flags: dict[str, list[Flag]] = defaultdict(list)
     for row in sorted(view.evaluation.flags, key=lambda row: -row.rate):

@@ -10,7 +10,7 @@ _STEPS = 40
 
 
 def shade(strength: float) -> str:
-    """From orange at -1 through white to blue at 1."""
+    """Return a colour from orange at -1 through white to blue at 1."""
     return _shade(round(_STEPS * max(-1.0, min(1.0, strength))))
 
 

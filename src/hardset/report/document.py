@@ -4,15 +4,20 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from hardset.results import Packed
 from hardset.storage.tables import printable
 
+ITEMS = "items"
+"""The section to which a page adds its list of items."""
 _OPEN, _CLOSE = "\x02", "\x03"
 _NAME = re.compile(f"{_OPEN}(.*?){_CLOSE}")
 
 
 class Cell(NamedTuple):
+    """A cell is a table's text, with how to show it."""
+
     text: str
     style: Literal["", "strong", "muted"] = ""
     fill: str = ""
@@ -21,7 +26,7 @@ class Cell(NamedTuple):
 
 
 class Series(NamedTuple):
-    """A value for each of a chart's labels, or NaN."""
+    """A series has a value for each of a chart's labels, or NaN."""
 
     name: str
     values: Sequence[float]
@@ -32,6 +37,8 @@ class Series(NamedTuple):
 
 @dataclass(kw_only=True)
 class Block:
+    """A block is a piece of a section: text, a table or a chart."""
+
     key: str
     title: str = ""
     metric: str = ""
@@ -40,15 +47,28 @@ class Block:
     half: bool = False
     """Whether it may share a row of the page."""
 
+    @property
+    def address(self) -> list[str]:
+        """The names that tell it from the other blocks of its kind."""
+        return list(filter(None, (self.key, self.metric, self.category)))
+
+    def belongs_to(self, metrics: Sequence[str], categories: Sequence[str]) -> bool:
+        """Say whether it is shown when these are chosen."""
+        return self.metric in {"", *metrics} and self.category in {"", *categories}
+
 
 @dataclass(kw_only=True)
 class Text(Block):
+    """This block is a list of sentences, or a quotation."""
+
     sentences: list[str]
     kind: Literal["list", "answer", "caution", "quote"] = "list"
 
 
 @dataclass(kw_only=True)
 class Table(Block):
+    """This block is a table."""
+
     caption: str = ""
     headers: Sequence[str]
     rows: list[list[Cell]]
@@ -64,6 +84,8 @@ class Table(Block):
 
 @dataclass(kw_only=True)
 class Chart(Block):
+    """This block is a chart, which the page's script and the figures both draw."""
+
     kind: Literal["intervals", "ranks", "bars"]
     caption: str = ""
     axis: str
@@ -75,61 +97,86 @@ class Chart(Block):
 
 
 class Section(NamedTuple):
+    """A section is a titled list of blocks."""
+
     key: str
     title: str
     blocks: list[Block]
 
 
+class Listing(NamedTuple):
+    """A listing is what a page's list of items shows, with the settings of its script."""
+
+    items: Packed
+    outputs: Packed
+    settings: dict[str, Any]
+
+
 class Document(NamedTuple):
+    """A document is a whole report."""
+
     title: str
     facts: list[str]
     sections: list[Section]
     metrics: Sequence[str] = ()
     """The first is shown first; likewise `categories`."""
     categories: Sequence[str] = ()
+    listing: Listing | None = None
 
     def only(self, metrics: Sequence[str], categories: Sequence[str]) -> "Document":
-        def kept(blocks: list[Block]) -> list[Block]:
-            return [one for one in blocks if one.metric in {"", *metrics} and one.category in {"", *categories}]
-
-        sections = [one._replace(blocks=kept(one.blocks)) for one in self.sections]
+        """Return the document without the blocks of other metrics and categories."""
+        sections = [
+            section._replace(blocks=[block for block in section.blocks if block.belongs_to(metrics, categories)])
+            for section in self.sections
+        ]
         return self._replace(sections=sections, metrics=metrics, categories=categories)
+
+    def blocks(self) -> list[Block]:
+        """Return the blocks of all sections."""
+        return [block for section in self.sections for block in section.blocks]
 
 
 def named(text: str) -> str:
-    """Marks a system's name within a sentence, with characters that no printable text holds."""
+    """Mark a system's name within a sentence, with characters that no printable text holds."""
     return _OPEN + printable(text) + _CLOSE
 
 
 def spell(sentence: str, escape: Callable[[str], str] = str, before: str = "", after: str = "") -> str:
-    """A sentence in some format, with `before` and `after` round each name."""
+    """Return a sentence in some format, with `before` and `after` round each name."""
     parts = [escape(printable(part)) for part in _NAME.split(sentence)]
     return "".join(before + part + after if place % 2 else part for place, part in enumerate(parts))
 
 
 def listed(words: Sequence[str]) -> str:
+    """Join words as in `a, b and c`."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def names(systems: Sequence[str]) -> str:
+    """List systems, each marked as a name."""
     return listed([named(system) for system in systems])
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, as in `2 items`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def figure(value: float, digits: int, sign: str = "") -> str:
+    """Round a value. NaN gives no text."""
     return "" if math.isnan(value) else f"{value:{sign}z.{digits}f}"
 
 
 def interval(low: float, high: float, digits: int) -> str:
+    """Return `[low, high]`. NaN gives no text."""
     return "" if math.isnan(low) else f"[{low:z.{digits}f}, {high:z.{digits}f}]"
 
 
 def percent(share: float, digits: int = 0) -> str:
+    """Return a share as a percentage. NaN gives no text."""
     return "" if math.isnan(share) else f"{share:.{digits}%}"
 
 
 def p_value(p: float) -> str:
+    """Round a p-value, without ever showing it as zero."""
     return "< 0.001" if p < 0.001 else figure(p, 3)

@@ -33,8 +33,9 @@ _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def draw_figures(document: Document, folder: Path) -> None:
+    """Write each of the document's charts and heat maps to `folder`."""
     installed = sorted(font_manager.get_font_names())
-    fallbacks = [name for stem in _WIDE_FONTS for name in [one for one in installed if one.startswith(stem)][:1]]
+    fallbacks = [name for stem in _WIDE_FONTS for name in [font for font in installed if font.startswith(stem)][:1]]
     with (
         matplotlib.rc_context(_STYLE | {"font.family": ["DejaVu Sans", *fallbacks]}),
         warnings.catch_warnings(record=True) as caught,
@@ -43,14 +44,13 @@ def draw_figures(document: Document, folder: Path) -> None:
         for block, figure in _figures(document):
             for suffix, metadata in _UNDATED.items():
                 figure.savefig(folder / f"{_file_name(block)}.{suffix}", bbox_inches="tight", metadata=metadata)
-    if any("missing from font" in str(one.message) for one in caught):
+    if any("missing from font" in str(warning.message) for warning in caught):
         log.warning("No installed font has every character of the figures. Install Noto Sans for that script.")
 
 
 def _file_name(block: Block) -> str:
     """Users name metrics and categories, so a name that is not plain gives way to a hash."""
-    parts = filter(None, (block.key, block.metric, block.category))
-    return "-".join(part if re.fullmatch("[a-z0-9+_-]{1,40}", part) else _plain(part) for part in parts)
+    return "-".join(part if re.fullmatch("[a-z0-9+_-]{1,40}", part) else _plain(part) for part in block.address)
 
 
 def _plain(name: str) -> str:
@@ -58,7 +58,7 @@ def _plain(name: str) -> str:
 
 
 def _figures(document: Document) -> Iterator[tuple[Block, Any]]:
-    for block in (block for section in document.sections for block in section.blocks):
+    for block in document.blocks():
         if isinstance(block, Chart):
             rows = len(block.series if block.kind == "ranks" else block.labels)
             figure = Figure((4.6, 0.9 + 0.23 * rows))

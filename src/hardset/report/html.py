@@ -1,23 +1,29 @@
-"""A report's blocks as HTML. No template engine: loading one would cost more than a small evaluation does."""
+"""A report's blocks as HTML."""
 
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
 import orjson
 
 from hardset.report.document import Block, Cell, Chart, Table, Text, spell
 from hardset.storage.tables import printable
 
+_PLOTTED = ("values", "low", "high")
+
+
+def asset(name: str) -> str:
+    """Return the text of one of the page's files."""
+    return (Path(__file__).with_name("page") / name).read_text("utf-8")
+
 
 def text(words: str) -> str:
+    """Escape a user's text."""
     return escape(printable(words))
 
 
-def sentence(words: str) -> str:
-    return spell(words, escape, "<bdi class=name>", "</bdi>")
-
-
 def block_html(block: Block, hidden: bool = False) -> str:
+    """Return a block, marked with its metric and category for the page's script."""
     kind = "chart" if isinstance(block, Chart) else block.kind if isinstance(block, Text) else "table"
     marks = {"key": block.key, "metric": block.metric, "category": block.category}
     attributes = "".join(f' data-{name}="{text(value)}"' for name, value in marks.items() if value)
@@ -26,7 +32,8 @@ def block_html(block: Block, hidden: bool = False) -> str:
         parts.append(f"<h3>{text(block.title)}</h3>")
     if isinstance(block, Text):
         outer, inner = ("blockquote", "p") if block.kind == "quote" else ("ul", "li")
-        parts += [f"<{outer}>", *(f"<{inner}>{sentence(one)}</{inner}>" for one in block.sentences), f"</{outer}>"]
+        sentences = (spell(sentence, escape, "<bdi class=name>", "</bdi>") for sentence in block.sentences)
+        parts += [f"<{outer}>", *(f"<{inner}>{sentence}</{inner}>" for sentence in sentences), f"</{outer}>"]
     elif isinstance(block, Table | Chart):
         parts.append(_table(block) if isinstance(block, Table) else _chart(block))
         if caption := f"{block.legend if isinstance(block, Table) else ''} {block.caption}".strip():
@@ -61,9 +68,9 @@ def _row(row: Sequence[Cell], words: int) -> str:
 def _chart(chart: Chart) -> str:
     """The page's script draws it."""
     drawing = {name: getattr(chart, name) for name in ("kind", "axis", "labels", "notes", "zero")}
-    drawing["series"] = [
-        one._asdict() | {name: [float(f"{v:.6g}") for v in getattr(one, name)] for name in ("values", "low", "high")}
-        for one in chart.series
+    drawing["series"] = [  # rounded, so that stored tables give the same page as the figures in memory
+        series._asdict() | {name: [float(f"{value:.6g}") for value in getattr(series, name)] for name in _PLOTTED}
+        for series in chart.series
     ]
     data = escape(orjson.dumps(drawing).decode())
-    return f'<div class=plot role=img aria-label="{text(chart.title)}: {text(chart.axis)}" data-chart="{data}"></div>'
+    return f'<div class=plot data-label="{text(chart.title)}: {text(chart.axis)}" data-chart="{data}"></div>'

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hardset.report.document import Block, Cell, Document, Table, Text, spell
+from hardset.report.formats import ReportFormat
 from hardset.storage.hashes import digest
 
 FLOATS_AT_ONCE = 12
@@ -34,25 +35,30 @@ _PREAMBLE = r"""\documentclass{article}
 \sloppy"""
 
 
-def escape(text: str) -> str:
+def _escape(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", text.translate(_ESCAPES))
 
 
-def to_latex(document: Document) -> str:
-    parts = [rf"{{\LARGE {_line(document.title)}\par}}\medskip", _line(", ".join(document.facts))]
-    for section in document.sections:
-        if found := [part for block in section.blocks for part in _block(block)]:
-            parts.append(rf"\section*{{{section.title}}}")
-            for start in range(0, len(found), FLOATS_AT_ONCE):
-                parts += found[start : start + FLOATS_AT_ONCE]
-                parts += [r"\clearpage"] * any(part.startswith(r"\begin{table}") for part in found)
-    body = "\n\n".join(parts)
-    unusual = [rf"\lacking{{{one}}}{{{ord(one):04X}}}" for one in sorted(set(body)) if not one.isascii()]
-    return "\n".join([_PREAMBLE, *unusual, r"\begin{document}", body, r"\end{document}", ""])
+class Latex(ReportFormat):
+    """This format is a whole document, with the text and the tables."""
+
+    suffixes = (".tex",)
+
+    def render(self, document: Document) -> str:
+        parts = [rf"{{\LARGE {_line(document.title)}\par}}\medskip", _line(", ".join(document.facts))]
+        for section in document.sections:
+            if found := [part for block in section.blocks for part in _block(block)]:
+                parts.append(rf"\section*{{{section.title}}}")
+                for start in range(0, len(found), FLOATS_AT_ONCE):
+                    parts += found[start : start + FLOATS_AT_ONCE]
+                    parts += [r"\clearpage"] * any(part.startswith(r"\begin{table}") for part in found)
+        body = "\n\n".join(parts)
+        unusual = [rf"\lacking{{{char}}}{{{ord(char):04X}}}" for char in sorted(set(body)) if not char.isascii()]
+        return "\n".join([_PREAMBLE, *unusual, r"\begin{document}", body, r"\end{document}", ""])
 
 
 def _line(sentence: str) -> str:
-    return spell(sentence, escape, r"\textbf{", "}")
+    return spell(sentence, _escape, r"\textbf{", "}")
 
 
 def _block(block: Block) -> Iterator[str]:
@@ -64,20 +70,18 @@ def _block(block: Block) -> Iterator[str]:
         if block.kind == "quote":
             lines += map(_line, block.sentences)
         else:
-            lines += [r"\begin{itemize}", *(rf"\item {_line(one)}" for one in block.sentences), r"\end{itemize}"]
+            lines += [r"\begin{itemize}", *(rf"\item {_line(line)}" for line in block.sentences), r"\end{itemize}"]
         yield "\n".join(lines)
 
 
 def _table(table: Table, start: int) -> str:
     rows, last = table.rows[start : start + ROWS_A_PAGE], start + ROWS_A_PAGE >= len(table.rows)
     columns = "".join(_column(table, place) for place in range(len(rows[0])))
-    headers = [_line(one) for one in table.headers]
+    headers = list(map(_line, table.headers))
     if table.upright_headers:
-        headers = [rf"\rotatebox{{90}}{{{one}}}" for one in headers]
+        headers = [rf"\rotatebox{{90}}{{{header}}}" for header in headers]
     caption = ". ".join(filter(None, [table.title, table.caption])) or table.key.capitalize()
-    parts = [
-        re.sub("[^a-z0-9-]", "", one) or digest(one)[:6] for one in (table.key, table.metric, table.category) if one
-    ]
+    parts = [re.sub("[^a-z0-9-]", "", part) or digest(part)[:6] for part in table.address]
     lines = [
         r"\begin{table}[!htbp]\centering\small",
         rf"\caption{{{_line(caption)}}}" + rf"\label{{tab:{'-'.join(parts)}}}" * (not start),
@@ -101,8 +105,9 @@ def _column(table: Table, place: int) -> str:
 
 
 def _row(row: Sequence[Cell], words: int) -> str:
-    def cell(one: Cell, place: int) -> str:
-        text = _line(one.text) if place < words else _MINUS.sub("$-$", _line(one.text))
-        return {"strong": rf"\textbf{{{text}}}", "muted": rf"\textcolor{{gray}}{{{text}}}"}.get(one.style, text)
+    return " & ".join(_cell(cell, is_figure=place >= words) for place, cell in enumerate(row)) + r" \\"
 
-    return " & ".join(cell(one, place) for place, one in enumerate(row)) + r" \\"
+
+def _cell(cell: Cell, is_figure: bool) -> str:
+    text = _MINUS.sub("$-$", _line(cell.text)) if is_figure else _line(cell.text)
+    return {"strong": rf"\textbf{{{text}}}", "muted": rf"\textcolor{{gray}}{{{text}}}"}.get(cell.style, text)

@@ -6,9 +6,10 @@ from typing import Any
 
 import orjson
 
+from hardset.difficulty.registry import dimensions_of_halves
 from hardset.records import Item
+from hardset.report.document import Listing
 from hardset.report.view import View, spelled
-from hardset.report.webpage import Listing
 from hardset.results import Packed
 
 MAX_PACKED_BYTES = 13_000_000
@@ -16,7 +17,7 @@ MAX_ITEMS = 20_000
 
 
 def item_record(item: Item) -> dict[str, Any]:
-    """What the list shows of any item. A part without a value is left out."""
+    """Return what the list shows of any item. A part without a value is left out."""
     record = {
         "categories": list(filter(None, (item.category, item.half))),
         "references": item.references,
@@ -29,16 +30,20 @@ def item_record(item: Item) -> dict[str, Any]:
 
 
 def json_bytes(record: object) -> bytes:
+    """Return a record as a line for `Packed`."""
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
 def suite_listing(items: Sequence[Item], pair: str) -> Listing:
+    """List a suite's items, or an even spread of them."""
     shown = items[:: -(-len(items) // MAX_ITEMS)]
     about = {"systems": [], "metrics": {}, "languages": _languages(pair), "total": len(items)}
+    about["halves"] = {item.half: item.category for item in items if item.half}
     return Listing(Packed.of(json_bytes(item_record(item)) for item in shown), Packed(), about)
 
 
 def listing_of(view: View) -> Listing:
+    """List an evaluation's items, with every output."""
     items, outputs = view.evaluation.items, view.evaluation.outputs
     metrics = {
         metric: {
@@ -53,8 +58,8 @@ def listing_of(view: View) -> Listing:
     room = min(MAX_ITEMS, len(items) * MAX_PACKED_BYTES // max(1, items.size + outputs.size))
     if room < len(items):
         kept = _most_telling(items, view.metrics[0], view.sign(view.metrics[0]), room)
-        items, outputs = (Packed.of(compress(one, kept)) for one in (items, outputs))
-    return Listing(items, outputs, about | {"languages": _languages(view.about.pair)})
+        items, outputs = (Packed.of(compress(lines, kept)) for lines in (items, outputs))
+    return Listing(items, outputs, about | {"languages": _languages(view.about.pair), "halves": dimensions_of_halves()})
 
 
 def _languages(pair: str) -> list[str]:
@@ -66,7 +71,8 @@ def _languages(pair: str) -> list[str]:
 
 def _most_telling(items: Packed, metric: str, sign: int, count: int) -> list[bool]:
     """By turns the hardest item, the one on which systems differ most, and one of an even spread."""
-    rows = [[sign * one for one in orjson.loads(line)["scores"].get(metric, ()) if one is not None] for line in items]
+    scores = (orjson.loads(line)["scores"].get(metric, ()) for line in items)
+    rows = [[sign * score for score in row if score is not None] for row in scores]
     scored = [place for place, row in enumerate(rows) if row]
     hardest = sorted(scored, key=lambda place: sum(rows[place]) / len(rows[place]))
     disputed = sorted(scored, key=lambda place: min(rows[place]) - max(rows[place]))

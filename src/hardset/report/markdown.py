@@ -4,32 +4,34 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hardset.report.document import Block, Cell, Document, Table, Text, spell
+from hardset.report.formats import ReportFormat
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$@]|:(?=//|\w+:)|(?<=www)\.|^[-+=](?=[-+= ]|$)|(?<=\d)[.)](?= )")
 
 
-def escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+class Markdown(ReportFormat):
+    """This format has the text and the tables, without charts or colours."""
 
+    suffixes = (".md",)
 
-def to_markdown(document: Document) -> str:
-    parts = [f"# {_line(document.title)}", _line(" · ".join(document.facts))]
-    for section in document.sections:
-        if found := [part for block in section.blocks for part in _block(block)]:
-            parts += [f"## {section.title}", *found]
-    return "\n\n".join(parts) + "\n"
+    def render(self, document: Document) -> str:
+        parts = [f"# {_line(document.title)}", _line(" · ".join(document.facts))]
+        for section in document.sections:
+            if found := [part for block in section.blocks for part in _block(block)]:
+                parts += [f"## {section.title}", *found]
+        return "\n\n".join(parts) + "\n"
 
 
 def _line(sentence: str) -> str:
     # A name that began or ended with a space would undo its emphasis, so names get none.
-    return escape(spell(sentence).strip())
+    return _MARKUP.sub(r"\\\g<0>", spell(sentence).strip())
 
 
 def _block(block: Block) -> Iterator[str]:
     if isinstance(block, Text | Table) and block.title:
         yield f"### {_line(block.title)}"
     if isinstance(block, Text):
-        yield "\n".join(f"{'>' if block.kind == 'quote' else '-'} {_line(one)}" for one in block.sentences)
+        yield "\n".join(f"{'>' if block.kind == 'quote' else '-'} {_line(line)}" for line in block.sentences)
     elif isinstance(block, Table):
         width = len(block.rows[0])
         lines = [

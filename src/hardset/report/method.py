@@ -17,13 +17,14 @@ _UNITS = {
 }
 
 
-def describe_units(view: View) -> str:
+def _describe_units(view: View) -> str:
     """Say what the tests resampled, such as "whole documents"."""
     used = dict.fromkeys(_UNITS.get(row.unit, row.unit) for row in view.evaluation.categories)
     return " or ".join(used) + ", depending on the metric and category" * (len(used) > 1)
 
 
 def method_blocks(view: View) -> list[Block]:
+    """Return the section on the method."""
     about = view.about
     testset, statistics, suite = about.testset, about.statistics, about.testset.suite
     facts = {
@@ -32,21 +33,22 @@ def method_blocks(view: View) -> list[Block]:
         **({"Suite seed": str(suite.seed)} if suite and suite.seed is not None else {}),
         "Hash of sources and references": testset.sha256,
         "Resampling": f"{statistics.draws:,} draws, seed {statistics.seed}",
-        **({"Unit of resampling": units} if (units := describe_units(view)) else {}),
+        **({"Unit of resampling": units} if (units := _describe_units(view)) else {}),
         "Missing outputs": _MISSING.get(statistics.missing, statistics.missing),
-        **{spelled(metric): one.signature for metric, one in about.metrics.items()},
+        **{spelled(metric): described.signature for metric, described in about.metrics.items()},
         "hardset": about.hardset,
     }
     blocks: list[Block] = [
         Text(key="paragraph", title="For your paper", kind="quote", sentences=[_paragraph(view)]),
         settings_table("settings", "Signatures, hashes and seeds", facts),
     ]
-    if runs := {name: _run(one.run) for name, one in about.systems.items() if one.run}:
+    if runs := {name: _run(system.run) for name, system in about.systems.items() if system.run}:
         blocks.append(settings_table("runs", "How the systems were sampled", runs))
     return blocks
 
 
 def settings_table(key: str, title: str, facts: dict[str, str]) -> Table:
+    """Return a table of names and values."""
     return Table(key=key, title=title, words=2, headers=(), rows=[list(map(Cell, row)) for row in facts.items()])
 
 
@@ -73,7 +75,7 @@ def _paragraph(view: View) -> str:
             f"Following ExpectoSample, scores are expectations over {'' if even else 'up to '}{n} sampled translations "
             "of each source, and a source is resampled with all its samples."
         )
-    if units := describe_units(view):
+    if units := _describe_units(view):
         sentences.append(f"We resampled {units}.")
     if any(row.unit == "block" for row in evaluation.categories):
         sentences.append("Blocks stand in for unlabelled documents where the scores of neighbours are correlated.")

@@ -3,20 +3,17 @@
 from collections import defaultdict
 
 from hardset.report.answer import answer_blocks
+from hardset.report.by_category import dimension_blocks
 from hardset.report.colours import shade
-from hardset.report.dimensions import dimension_blocks
-from hardset.report.document import Block, Cell, Document, Section, Table, Text, counted, percent
+from hardset.report.document import ITEMS, Block, Cell, Document, Section, Table, Text, counted, percent
 from hardset.report.method import method_blocks
 from hardset.report.sampling import sampling_blocks
 from hardset.report.standings import leaderboard_blocks, significance_blocks
 from hardset.report.view import View
 
-ITEMS = "items"
-"""The section to which a page adds its list of items."""
-
 
 def outline(view: View) -> Document:
-    """With empty sections too; each format leaves out those that it has nothing for."""
+    """Return the report's sections, the empty ones too; each format leaves out those that it has nothing for."""
     about, n = view.about, max(row.n for row in view.evaluation.scores)
     facts = [about.pair, counted(about.testset.items, "item"), counted(len(view.systems), "system")]
     suite = about.testset.suite
@@ -26,7 +23,7 @@ def outline(view: View) -> Document:
         Section("dimensions", "Dimensions", dimension_blocks(view)),
         Section("significance", "Significance", significance_blocks(view)),
         Section("sampling", "Non-determinism", sampling_blocks(view)),
-        Section(ITEMS, "Items", flag_blocks(view)),
+        Section(ITEMS, "Items", _flags(view)),
         Section("method", "Method", method_blocks(view)),
     ]
     title = f"Evaluation on {suite.name} {suite.version}" if suite else f"Evaluation on {about.testset.name}"
@@ -42,7 +39,7 @@ def _left_out(view: View) -> list[Block]:
     return [Text(key="left-out", sentences=[note])]
 
 
-def flag_blocks(view: View) -> list[Block]:
+def _flags(view: View) -> list[Block]:
     rates: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for row in view.evaluation.flags:
         rates[row.system, row.flag][row.category] = row.rate
@@ -51,6 +48,6 @@ def flag_blocks(view: View) -> list[Block]:
     def cell(rate: float | None) -> Cell:
         return Cell("") if rate is None else Cell(percent(rate, 1), "" if rate else "muted", shade(-(rate**0.5)))
 
-    rows = [[*map(Cell, key), *(cell(found.get(one)) for one in categories)] for key, found in rates.items()]
+    rows = [[*map(Cell, key), *(cell(found.get(name)) for name in categories)] for key, found in rates.items()]
     headers = ["System", "Flag", *categories]
     return [Table(key="flags", title="Flagged outputs", words=2, headers=headers, rows=rows)] if rows else []

@@ -2,115 +2,118 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
-from hardset.errors import HardsetError
+from hardset.errors import HardsetError, require_extra
+from hardset.options import checking
 from hardset.report.document import Document
-from hardset.report.latex import to_latex
-from hardset.report.listing import listing_of, suite_listing
-from hardset.report.markdown import to_markdown
+from hardset.report.formats import REPORT_FORMATS
+from hardset.report.listing import listing_of
 from hardset.report.notebook import Results
 from hardset.report.outline import outline
 from hardset.report.storage import ABOUT, PAGE, read_results, write_results
+from hardset.report.suite_outline import suite_outline
 from hardset.report.view import View
-from hardset.report.webpage import GENERATOR, Listing, to_page
+from hardset.report.webpage import GENERATOR, Webpage
 from hardset.results import Evaluation
-from hardset.storage.paths import StrPath
-from hardset.storage.writing import is_taken, new_folder, replacing, taken_error
-
-Format = Literal["html", "markdown", "latex"]
-_SUFFIXES: dict[str, Format] = {".html": "html", ".htm": "html", ".md": "markdown", ".tex": "latex"}
+from hardset.storage.paths import StrPath, as_path, optional_path
+from hardset.storage.writing import new_folder, write_files
+from hardset.suite.storage import ITEMS, Suite, read_suite
 
 
 def store_results(evaluation: Evaluation, folder: Path, overwrite: bool) -> None:
-    """With their page."""
-    view = View(evaluation)
-    write_results(evaluation, to_page(outline(view), listing_of(view)), folder, overwrite)
+    """Write an evaluation's tables, texts and page to `folder`."""
+    write_results(evaluation, Webpage().render(_document(evaluation)).encode(errors="replace"), folder, overwrite)
 
 
-def load_results(results: StrPath) -> Evaluation:
-    """What `evaluate` returned, read from the folder that it wrote."""
-    return Results(**vars(read_results(Path(results))))
+def load_results(results: StrPath | Evaluation) -> Evaluation:
+    """Return what `evaluate` returned, read from the folder `results` that it wrote. An `Evaluation` is passed on."""
+    return results if isinstance(results, Evaluation) else Results(**vars(read_results(as_path(results))))
 
 
+@checking("format", "metrics", "categories")
 def make_report(
-    results: StrPath | Evaluation,
+    results: StrPath | Evaluation | Suite,
     output: StrPath | None = None,
     *,
-    format: Format | None = None,
-    metrics: Sequence[str] = (),
-    categories: Sequence[str] = (),
+    format: str | None = None,
+    metrics: str | Sequence[str] = (),
+    categories: str | Sequence[str] = (),
     figures: StrPath | None = None,
     overwrite: bool = False,
 ) -> Path | str:
-    """Render results or a suite, and return the file written. `figures` is a folder for SVG and PDF files.
+    """Render results or a suite, without scoring anything.
 
-    Without `output`, Markdown and LaTeX are returned as text, and a page goes to `report.html` in the results' folder
-    (a suite is never changed, so its page goes to the current one). A page has every metric and category unless
-    some are named; the other formats and the figures have the category `all`.
+    Args:
+        results: An `Evaluation`, a `Suite`, or the folder of either.
+        output: The file to write. A page goes by default to `report.html` in the results' folder, or for a suite,
+            which never changes, to the current folder.
+        format: `html`, `markdown` or `latex`. By default, the name of `output` tells it.
+        metrics: The metrics to show, by default all of them.
+        categories: The categories to show. By default a page has each, and other formats and figures have `all`.
+        figures: A folder for each chart and heat map as SVG and PDF. This needs the extra [figures].
+        overwrite: Whether files with other content may be replaced.
+
+    Returns:
+        The file that was written, or the text itself for Markdown and LaTeX without an `output`.
     """
-    format = format or _format_of(output)
-    if format not in _SUFFIXES.values():
-        raise HardsetError(f"There is no format '{format}'. Use html, markdown or latex.")
-    if format == "html" and not output and isinstance(results, Evaluation):
+    output, figures = optional_path(output), optional_path(figures)
+    renderer = REPORT_FORMATS[format or _format_of(output)]()
+    if figures:
+        require_extra("matplotlib", "figures", "Writing figures")
+    if renderer.interactive and not output and isinstance(results, Evaluation):
         raise HardsetError("A page of results that are in memory needs an `output`, such as 'report.html'.")
-    whole, listing, home = _open(results, with_items=format == "html")
+    whole, home = _open(results, with_items=renderer.interactive)
     metrics = _chosen("metric", metrics, whole.metrics) or whole.metrics
     categories = _chosen("category", categories, whole.categories)
     printed = whole.only(metrics, categories or whole.categories[:1])
     if figures:
         from hardset.report.figures import draw_figures
 
-        with new_folder(Path(figures), overwrite) as draft:
+        with new_folder(figures, overwrite) as draft:
             draw_figures(printed, draft)
-    if format == "html":
-        page = to_page(whole.only(metrics, categories or whole.categories), listing)
-        # The page in a results folder is made from that folder alone, so replacing it loses nothing.
-        return _write(Path(output or home), page, overwrite or (not output and _is_own_page(home)))
-    text = (to_markdown if format == "markdown" else to_latex)(printed)
-    return _write(Path(output), text.encode(errors="replace"), overwrite) if output else text
+    text = renderer.render(whole.only(metrics, categories or whole.categories) if renderer.interactive else printed)
+    if not (output or renderer.interactive):
+        return text
+    # The page in a results folder is made from that folder alone, so replacing it loses nothing.
+    write_files({output or home: text.encode(errors="replace")}, overwrite or (not output and _is_own_page(home)))
+    return output or home
 
 
-def _format_of(output: StrPath | None) -> Format:
-    if not output:
-        return "html"
-    if format := _SUFFIXES.get(Path(output).suffix.lower()):
-        return format
-    raise HardsetError(f"{output}: the name does not tell the format. End it in .html, .md or .tex, or pass --format.")
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else Path(PAGE).suffix
+    if name := next((name for name, kind in REPORT_FORMATS.items() if suffix in kind.suffixes), None):
+        return name
+    suffixes = " or ".join(kind.suffixes[0] for kind in REPORT_FORMATS.values())
+    raise HardsetError(f"{output}: the name does not tell the format. End it in {suffixes}, or pass --format.")
 
 
-def _open(results: StrPath | Evaluation, with_items: bool) -> tuple[Document, Listing, Path]:
-    """The document, its items, and where its page goes by default."""
+def _document(evaluation: Evaluation) -> Document:
+    view = View(evaluation)
+    return outline(view)._replace(listing=listing_of(view))
+
+
+def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Document, Path]:
+    """Return the document, and where its page goes by default."""
     if isinstance(results, Evaluation):
-        view = View(results)
-        return outline(view), listing_of(view), Path(PAGE)
-    folder = Path(results)
-    if not (folder / ABOUT).exists() and (folder / "items.jsonl").exists():
-        return _open_suite(folder)
+        return _document(results), Path(PAGE)
+    if isinstance(results, Suite):
+        if not results.items:
+            raise HardsetError(f"{results.path}: the suite has no items. Build it again.")
+        version = f"-{results.manifest.version}" if results.manifest else ""
+        return suite_outline(results), Path(Path(f"{results.name}{version}.html").name)
+    folder = as_path(results, "results, a suite, or the folder of either")
+    if not (folder / ABOUT).exists() and (folder / ITEMS).exists():
+        return _open(read_suite(folder), with_items)
     evaluation = read_results(folder, skip=["segments"] if with_items else ["segments", "items", "outputs"])
     try:
-        view = View(evaluation)
-        return outline(view), listing_of(view), folder / PAGE
+        return _document(evaluation), folder / PAGE
     except (LookupError, TypeError, ValueError) as error:
         raise HardsetError(
             f"{folder}: its files do not agree with each other ({error}). Restore them, or evaluate again."
         ) from None
 
 
-def _open_suite(folder: Path) -> tuple[Document, Listing, Path]:
-    from hardset.report.suite_outline import suite_outline
-    from hardset.suite.storage import read_suite
-
-    suite = read_suite(folder)
-    if not suite.items:
-        raise HardsetError(f"{folder}: the suite has no items. Build it again.")
-    name = [suite.manifest["name"], suite.manifest["version"]] if suite.manifest else [folder.resolve().name]
-    listing = suite_listing(suite.items, suite.manifest.get("pair", "und-und"))
-    home = Path(Path(f"{'-'.join(name)}.html").name)
-    return suite_outline(" ".join(name), suite.manifest, suite.items), listing, home
-
-
-def _chosen(kind: str, asked: Sequence[str], known: Sequence[str]) -> list[str]:
+def _chosen(kind: str, asked: str | Sequence[str], known: Sequence[str]) -> list[str]:
     names = [asked] if isinstance(asked, str) else asked
     spellings = {name.lower(): name for name in known} | {name: name for name in known}
     if unknown := [name for name in names if name not in spellings and name.lower() not in spellings]:
@@ -122,14 +125,4 @@ def _is_own_page(path: Path) -> bool:
     if not path.is_file() or not path.with_name(ABOUT).exists():
         return False
     with path.open("rb") as stream:
-        return GENERATOR in stream.read(500)
-
-
-def _write(path: Path, content: bytes, overwrite: bool) -> Path:
-    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
-        return path
-    if path.is_file() and is_taken(path) and not overwrite:
-        raise taken_error(path)
-    with replacing(path) as draft:
-        draft.write_bytes(content)
-    return path
+        return GENERATOR.encode() in stream.read(500)

@@ -15,6 +15,7 @@ _KINDS = ("best", "mean", "worst", "random", "greedy")
 
 
 def sampling_blocks(view: View) -> list[Block]:
+    """Return the section on non-determinism, which is empty unless a system has several samples."""
     evaluation = view.evaluation
     if not evaluation.variation:
         return []

@@ -12,6 +12,7 @@ RANGES = (
 
 
 def leaderboard_blocks(view: View) -> list[Block]:
+    """Return a table and a chart for each metric and category, and the metrics side by side."""
     blocks: list[Block] = []
     for _, _, board in view.boards():
         blocks += [_leaderboard(view, board), _intervals(view, board)]
@@ -79,6 +80,7 @@ def _all_metrics(view: View, category: str) -> Table:
 
 
 def significance_blocks(view: View) -> list[Block]:
+    """Return the matrix of differences for each metric and category."""
     summaries = grouped(view.evaluation.categories)
     blocks: list[Block] = []
     for metric, category, board in view.boards():

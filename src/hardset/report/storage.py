@@ -18,7 +18,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")
 
 
 def write_results(evaluation: Evaluation, page: bytes, folder: Path, overwrite: bool = False) -> None:
-    """Every table is written, if only as a header, so that overwriting leaves no stale one behind."""
+    """Write the folder. Every table is there, if only as a header, so that overwriting leaves no stale one behind."""
     with new_folder(folder, overwrite) as draft:
         for name, row_type in TABLES.items():
             (draft / f"{name}.tsv").write_bytes(tsv(row_type._fields, getattr(evaluation, name)))
@@ -30,7 +30,7 @@ def write_results(evaluation: Evaluation, page: bytes, folder: Path, overwrite: 
 
 
 def read_results(folder: Path, skip: Collection[str] = ()) -> Evaluation:
-    """Only the scores are required. `skip` names the parts that the caller has no use for."""
+    """Read the folder, in which only the scores are required. `skip` names the parts that are not needed."""
     evaluation = Evaluation(_read_about(folder))
     for name, row_type in TABLES.items():
         path = folder / f"{name}.tsv"

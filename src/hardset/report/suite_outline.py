@@ -1,61 +1,62 @@
 """The sections of a suite's own page."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import median
-from typing import Any
 
 from hardset.compute.models import public_name
-from hardset.records import Item, category_members
-from hardset.report.document import Block, Cell, Chart, Document, Section, Series, Table, Text, counted
+from hardset.records import ALL, Item, category_members
+from hardset.report.document import ITEMS, Block, Cell, Chart, Document, Section, Series, Table, Text, counted
+from hardset.report.listing import suite_listing
 from hardset.report.method import settings_table
-from hardset.report.outline import ITEMS
+from hardset.suite.manifest import Manifest
+from hardset.suite.storage import Suite
 
 EXAMPLES = 2
 
 
 def examples_of(items: Sequence[Item]) -> dict[str, list[Item]]:
-    members = category_members(items)
-    if "short" in members:
-        members.pop("length", None)  # its halves are shown
+    """Return a few items from the middle of each category. A category that has halves gives way to them."""
+    halved = {item.category for item in items if item.half}
+    members = {name: places for name, places in category_members(items).items() if name not in halved}
     return {name: [items[at] for at in places[len(places) // 2 :][:EXAMPLES]] for name, places in members.items()}
 
 
-def suite_outline(name: str, manifest: Mapping[str, Any], items: Sequence[Item]) -> Document:
-    """A folder of items alone has no manifest, and so no account of how it was made."""
-    members = category_members(items)
-    notes: list[Block] = [
-        Text(key="notes", title="Read with care", kind="caution", sentences=manifest.get("notes", []))
-    ]
-    examples = [
+def suite_outline(suite: Suite) -> Document:
+    """Return the report on a suite. A folder of items alone has no manifest, and so no account of how it was made."""
+    items, manifest = suite.items, suite.manifest or Manifest(name=suite.name, pair="", categories={})
+    notes = [Text(key="notes", title="Read with care", kind="caution", sentences=manifest.notes)]
+    rows = [
         [Cell(category), Cell(item.source), Cell(item.evidence.get("summary", ""))]
         for category, chosen in examples_of(items).items()
         for item in chosen
     ]
+    examples = Table(key="examples", words=3, headers=["Category", "Sentence", "Why"], rows=rows)
     sections = [
-        Section("counts", "Counts and lengths", _counts(manifest, items) + notes * bool(manifest.get("notes"))),
+        Section("counts", "Counts and lengths", [*_counts(manifest, items), *(notes if manifest.notes else [])]),
         Section("rejections", "What was refused", _rejections(manifest)),
-        Section("examples", "Examples", [Table(key="examples", words=3, headers=_EXAMPLE_HEADERS, rows=examples)]),
+        Section("examples", "Examples", [examples]),
         Section(ITEMS, "Items", []),
-        Section("method", "Method", _method(manifest) if manifest else []),
+        Section("method", "Method", _method(manifest) if suite.manifest else []),
     ]
-    facts = [manifest.get("pair", ""), counted(len(items), "item")]
-    if pool := manifest.get("sentences", {}).get("pool"):
+    facts = [manifest.pair, counted(len(items), "item")]
+    if pool := manifest.sentences.get("pool"):
         facts.append(f"from a pool of {counted(pool, 'sentence')}")
-    return Document(f"Suite {name}", list(filter(None, facts)), sections, (), ["all", *members])
+    title, listing = (
+        f"Suite {manifest.name} {manifest.version}".strip(),
+        suite_listing(items, manifest.pair or "und-und"),
+    )
+    return Document(title, list(filter(None, facts)), sections, (), [ALL, *category_members(items)], listing)
 
 
-_EXAMPLE_HEADERS = ("Category", "Sentence", "Why")
-
-
-def _counts(manifest: Mapping[str, Any], items: Sequence[Item]) -> list[Block]:
+def _counts(manifest: Manifest, items: Sequence[Item]) -> list[Block]:
     measured = all(item.length for item in items)
-    unit = manifest.get("length_unit", "words") if measured else "characters"
+    unit = manifest.length_unit if measured else "characters"
     lengths = {
         name: sorted(items[at].length if measured else len(items[at].source) for at in places)
         for name, places in category_members(items).items()
     }
-    eligible = {name: one["eligible"] for name, one in manifest.get("categories", {}).items() if "eligible" in one}
+    eligible = {name: entry.eligible for name, entry in manifest.categories.items() if entry.eligible is not None}
     rows = [
         [name, f"{len(row):,}", *(f"{value:g}" for value in (row[0], median(row), row[-1]))]
         + [f"{eligible[name]:,}" if name in eligible else ""] * bool(eligible)
@@ -76,10 +77,10 @@ def _counts(manifest: Mapping[str, Any], items: Sequence[Item]) -> list[Block]:
     ]  # fmt: skip
 
 
-def _rejections(manifest: Mapping[str, Any]) -> list[Block]:
+def _rejections(manifest: Manifest) -> list[Block]:
     blocks: list[Block] = []
-    if refused := (+Counter(manifest.get("rejections", {}))).most_common():
-        labels, seen = [reason.replace("_", " ") for reason, _ in refused], manifest.get("sentences", {}).get("seen")
+    if refused := (+Counter(manifest.rejections)).most_common():
+        labels, seen = [reason.replace("_", " ") for reason, _ in refused], manifest.sentences.get("seen")
         counts = [count for _, count in refused]
         blocks += [
             Table(
@@ -92,30 +93,25 @@ def _rejections(manifest: Mapping[str, Any]) -> list[Block]:
                 series=[Series("sentences", counts)],
             ),
         ]  # fmt: skip
-    passed = {name: Counter(one.get("passed_over", {})) for name, one in manifest.get("categories", {}).items()}
+    passed = {name: Counter(entry.passed_over) for name, entry in manifest.categories.items()}
     if reasons := sum(passed.values(), Counter()).most_common():
         rows = [
-            [
-                Cell(reason.replace("_", " ")),
-                *(Cell(f"{one[reason]:,}" if one[reason] else "") for one in passed.values()),
-            ]
+            [Cell(reason.replace("_", " ")), *(Cell(f"{by[reason]:,}" if by[reason] else "") for by in passed.values())]
             for reason, _ in reasons
         ]
         blocks.append(Table(key="passed-over", title="Candidates passed over", headers=["Reason", *passed], rows=rows))
     return blocks
 
 
-def _method(manifest: Mapping[str, Any]) -> list[Block]:
-    recipe = manifest.get("recipe", {})
+def _method(manifest: Manifest) -> list[Block]:
+    recipe, choosers = manifest.recipe or {}, manifest.selection_models
     facts = {
-        "Suite hash": manifest["content_hash"],
+        "Suite hash": manifest.content_hash,
         "Recipe": recipe.get("name"),
         "Seed": recipe.get("seed"),
-        "Corpus": ", ".join(one["name"] for one in manifest.get("inputs", {}).get("corpus", ())),
-        **manifest.get("models", {}),
-        "Models that chose items": ", ".join(
-            f"{public_name(one['name'])} ({one['role']})" for one in manifest.get("selection_models", ())
-        ),
-        "hardset": manifest.get("hardset"),
+        "Corpus": ", ".join(file["name"] for file in manifest.inputs.get("corpus", ())),
+        **manifest.models,
+        "Models that chose items": ", ".join(f"{public_name(model.name)} ({model.role})" for model in choosers),
+        "hardset": manifest.hardset,
     }
     return [settings_table("settings", "", {name: str(fact) for name, fact in facts.items() if fact not in (None, "")})]

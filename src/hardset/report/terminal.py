@@ -3,7 +3,6 @@
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any
 
 import click
 from rich import box
@@ -18,6 +17,7 @@ from hardset.report.suite_outline import examples_of
 from hardset.report.view import View, rank_range
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.storage.tables import printable
+from hardset.suite.storage import Suite, require_manifest
 
 _ANY_WIDTH = 1_000_000
 
@@ -45,7 +45,7 @@ def print_table(
         for row in section:
             table.add_row(*map(cell, row))
         table.add_section()
-    for line in Console(width=_ANY_WIDTH, legacy_windows=False).render_lines(table, pad=False):
+    for line in Console(width=_ANY_WIDTH, force_terminal=False, legacy_windows=False).render_lines(table, pad=False):
         click.echo("".join(segment.text for segment in line).rstrip())
 
 
@@ -120,13 +120,14 @@ def _with_evidence(item: Item) -> str:
     return "".join(click.style("".join(letter for _, letter in run), bold=hard, underline=hard) for hard, run in runs)
 
 
-def print_suite(manifest: dict[str, Any], items: Sequence[Item]) -> None:
-    members = category_members(items)
+def print_suite(suite: Suite) -> None:
+    """Print a few items of each category of a mined suite, with their focus and reason."""
+    items, members = suite.items, category_members(suite.items)
     for name, examples in examples_of(items).items():
         click.echo("\n" + _bold(f"{name} ({len(members[name])} items)"))
         for item in examples:
             click.echo(f"  {_with_evidence(item)}")
             reason = item.evidence.get("summary", "random") + (f"  [{item.title}]" if item.title else "")
             click.secho(f"    {printable(reason)}", dim=True)
-    counts = manifest["sentences"]
+    counts = require_manifest(suite).sentences
     click.echo(f"\n{len(items):,} items from a pool of {counts['pool']:,} sentences ({counts['seen']:,} read).")

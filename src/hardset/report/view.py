@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from hardset.records import ALL, CONTROL, LENGTH_HALVES
+from hardset.difficulty.registry import describe_dimensions
+from hardset.records import ALL, CONTROL
 from hardset.results import Comparison, Evaluation, Score
 
 Row = TypeVar("Row")
@@ -22,10 +23,12 @@ _LEXICAL = ("bleu", "ter", "rouge", "meteor", "chrf")
 
 
 def spelled(metric: str) -> str:
+    """Spell a metric's name as papers do."""
     return "-".join(_SPELLINGS.get(part, part) for part in metric.split("-"))
 
 
 def grouped(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
+    """Group rows by metric and category."""
     groups = defaultdict(list)
     for row in rows:
         groups[row.metric, row.category].append(row)  # type: ignore[attr-defined]
@@ -33,6 +36,8 @@ def grouped(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
 
 
 class View:
+    """A view indexes an evaluation, and knows how to show each of its metrics."""
+
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.about = evaluation, evaluation.about
         self.alpha = self.about.statistics.alpha
@@ -49,46 +54,52 @@ class View:
         return self.diagnostic(metric), -(_LEXICAL.index(family) if family in _LEXICAL else len(_LEXICAL))
 
     def diagnostic(self, metric: str) -> bool:
+        """Say whether the metric names no winner."""
         return self.about.metrics[metric].diagnostic
 
     def sign(self, metric: str) -> int:
-        """Times this, more is better."""
+        """Return 1 if more is better, and otherwise -1."""
         return 1 if self.about.metrics[metric].higher_is_better else -1
 
     def direction(self, metric: str) -> str:
+        """Say in words how to read the metric."""
         if self.diagnostic(metric):
             return "a diagnostic, which names no winner"
         return "higher is better" if self.sign(metric) > 0 else "lower is better"
 
     def digits(self, metric: str) -> int:
+        """Return how many decimals the metric is shown with."""
         return self._digits.get(metric, 1)
 
     def of_segments(self, metric: str, rows: Iterable[Any]) -> list[Any]:
-        """The rows of a metric's sentence-level form, which is the metric itself unless that is a corpus metric."""
+        """Return the rows of a metric or, for a corpus metric, those of its sentence-level form."""
         return [row for row in rows if row.metric in {metric, f"sentence-{metric}"}]
 
     def board(self, metric: str, category: str) -> list[Score]:
-        """Best first. A diagnostic keeps the order in which the systems were given."""
+        """Return the leaderboard, best first. A diagnostic keeps the order in which the systems were given."""
         return sorted(self._scores.get((metric, category), ()), key=lambda row: row.rank or 0)
 
     def categories_of(self, metric: str) -> list[str]:
+        """Return the categories in which the metric has scores."""
         return [category for category in self.categories if (metric, category) in self._scores]
 
     def overall(self, metric: str) -> str:
-        """`all`, unless the metric covers only control items."""
+        """Return `all`, unless the metric covers only control items."""
         return self.categories_of(metric)[0]
 
     def dimensions(self, metric: str) -> list[str]:
-        """The categories that say what kind of item is hard. `length` gives way to its halves."""
+        """Return the categories that say what kind of item is hard. A dimension gives way to its halves."""
         present = self.categories_of(metric)
-        split = ["length"] if set(LENGTH_HALVES) <= set(present) else []
+        split = [name for name, kind in describe_dimensions().items() if kind.halves and {*kind.halves} <= {*present}]
         return [category for category in present if category not in {ALL, CONTROL, *split}]
 
     @cached_property
     def shown_categories(self) -> list[str]:
+        """These are the categories that get tables of their own."""
         return self.categories[: max(10, MAX_MATRIX_CELLS // (len(self.metrics) * (len(self.systems) + 6) ** 2))]
 
     def boards(self) -> Iterator[tuple[str, str, list[Score]]]:
+        """Yield each shown metric and category with its leaderboard."""
         for metric in self.metrics:
             for category in self.shown_categories:
                 if board := self.board(metric, category):
@@ -99,7 +110,7 @@ class View:
         return grouped(self.evaluation.comparisons)
 
     def pairs(self, metric: str, category: str) -> dict[tuple[str, str], Comparison]:
-        """Each comparison under both orders of its systems."""
+        """Return each comparison under both orders of its systems."""
         rows = self._comparisons.get((metric, category), ())
         return {(row.a, row.b): row for row in rows} | {(row.b, row.a): row for row in rows}
 
@@ -110,4 +121,5 @@ def rank_range(row: Score) -> str:
 
 
 def scope(category: str) -> str:
+    """Name a category's items within a sentence."""
     return "all items" if category == ALL else f"{category} items"

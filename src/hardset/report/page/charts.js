@@ -1,94 +1,137 @@
-// Draws each chart with Plotly, when it first comes near the screen.
+// Draws each chart as plain SVG, once it is shown and whenever its width changes.
 "use strict";
 
-const MARKERS = ["circle", "diamond", "square", "triangle-up", "triangle-down", "cross"];
 const ROW_HEIGHT = 27.7;
-const LABEL_LENGTH = 28;
-const PATIENCE = 2500;
+const MARGIN = { top: 30, right: 22, bottom: 46 };
+const FONT = { size: 12, family: getComputedStyle(document.body).fontFamily };
+const INK = "#1c2128", GRID = "#e6e8eb";
+const MARKERS = [
+  "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0", // circle
+  "m-5 0l5 -5l5 5l-5 5z", // diamond
+  "m-4 -4h8v8h-8z", // square
+  "m-5 4h10l-5 -9z", // triangle, up
+  "m-5 -4h10l-5 9z", // triangle, down
+  "m-5 -1.5h3.5v-3.5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5z", // cross
+];
+const SMALL_DOT = "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0 -5 0";
 
-// Plotly reads tags in labels.
-const plain = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
-const shortened = (text) => plain([...text].length > LABEL_LENGTH ? [...text].slice(0, LABEL_LENGTH).join("") + "…" : text);
-const look = (place) => ({ color: "#" + settings.colours[place % settings.colours.length], symbol: MARKERS[place % MARKERS.length] });
-const ticks = (labels, first = 0) => ({ tickvals: labels.map((_, place) => first + place), ticktext: labels.map(shortened) });
-
-function rowsChart(chart) {
-  const y = chart.labels.map((_, place) => place);
-  const traces = chart.series.map((series, place) => {
-    const marker = { ...look(place), size: 8 };
-    const reach = (ends) => ends.map((end, row) => (end === null ? null : Math.abs(end - series.values[row])));
-    const trace = { x: series.values, y, name: plain(series.name), hovertext: chart.labels.map(plain), hoverinfo: "x+text" };
-    if (chart.kind === "bars") return { ...trace, type: "bar", orientation: "h", marker: { color: marker.color } };
-    const error_x = { array: reach(series.high), arrayminus: reach(series.low), color: marker.color, width: 0, visible: series.low.length > 0 };
-    return { ...trace, mode: "markers", marker, error_x };
-  });
-  const names = ticks(chart.labels);
-  chart.notes.forEach((note, place) => (names.ticktext[place] += ` (${plain(note)})`));
-  return [traces, {
-    xaxis: { title: { text: plain(chart.axis) }, zeroline: chart.zero, zerolinewidth: 1.5, rangemode: chart.zero ? "tozero" : "normal", showline: true },
-    yaxis: { ...names, range: [y.length - 0.5, -0.5], showgrid: false, zeroline: false },
-    showlegend: traces.length > 1,
-  }];
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children.flat(Infinity).filter(Boolean));
+  return made;
 }
 
-function ranksChart(chart) {
-  let coloured = 0;
-  const traces = chart.series.map((series) => {
-    const marker = series.muted ? { color: "#" + settings.muted, size: 5 } : { ...look(coloured++), size: 8 };
-    const line = { color: marker.color, width: series.muted ? 1.2 : 2.2 };
-    return { y: series.values, mode: "lines+markers", marker, line, zorder: +!series.muted, hovertext: plain(series.name), hoverinfo: "y+text" };
+const hint = (text) => shape("title", {}, text);
+const rule = (x1, y1, x2, y2, stroke, width = 1) => shape("line", { x1, y1, x2, y2, stroke, "stroke-width": width });
+const label = (x, y, anchor, text, more = {}) => shape("text", { x, y, dy: ".35em", "text-anchor": anchor, ...more }, text);
+const marker = (x, y, look, title) => shape("path", { class: "marker", d: `M${x} ${y}${look.path}`, fill: look.colour }, hint(title));
+const lookOf = (place) => ({ colour: "#" + settings.colours[place % settings.colours.length], path: MARKERS[place % MARKERS.length] });
+const numeral = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 }).replace("-", "−");
+
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `bold ${FONT.size}px ${FONT.family}` });
+const widthOf = (text) => ruler.measureText(text).width;
+
+function shortened(text, room) {
+  if (widthOf(text) <= room) return text;
+  const letters = [...text].slice(0, 100);
+  while (letters.length > 1 && widthOf(letters.join("") + "…") > room) letters.pop();
+  return letters.join("") + "…";
+}
+
+/** The names down the left side. Returns them, where they end, and the height of any row's middle. */
+function rowLabels(rows, width, bottom) {
+  // A right-to-left name is isolated, or it would swap places with its note.
+  const texts = rows.map(({ name, note }) => `\u2068${shortened(name, 0.45 * width - widthOf(note))}\u2069${note}`);
+  const left = Math.max(...texts.map(widthOf)) + 12;
+  const y = (row) => MARGIN.top + ((row + 0.5) * (bottom - MARGIN.top)) / rows.length;
+  const labels = rows.map(({ name, bold }, row) =>
+    shape("g", { class: "row-label" }, hint(name), label(left - 10, y(row), "end", texts[row], { "font-weight": bold ? 700 : 400 })));
+  return { labels, left, y };
+}
+
+/** At most about `count` round numbers from `low` to `high`. */
+function ticksOf(low, high, count) {
+  const least = (high - low) / count, power = 10 ** Math.floor(Math.log10(least));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= least), first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, place) => (first + place) * step);
+}
+
+function legend(names, left) {
+  return names.map((name, place) => {
+    const x = left + 6 + names.slice(0, place).reduce((sum, before) => sum + widthOf(before) + 30, 0);
+    return [marker(x, 14, lookOf(place), name), label(x + 10, 14, "start", name)];
   });
-  const names = ticks(chart.series.map((series) => series.name), 1);
-  names.ticktext = names.ticktext.map((name, place) => (chart.series[place].muted ? name : `<b>${name}</b>`) + ` ${chart.series[place].values[0]}`);
-  return [traces, {
-    xaxis: { ...ticks(chart.labels), range: [-0.15, chart.labels.length - 0.55], zeroline: false, ticklabeloverflow: "allow" },
-    yaxis: { ...names, range: [traces.length + 0.5, 0.5], showgrid: false },
-    showlegend: false,
-  }];
+}
+
+/** A row for each label, with a bar, or with each series' marker and interval. */
+function rowsChart(chart, width, bottom) {
+  const rows = chart.labels.map((name, row) => ({ name, note: chart.notes[row] ? ` (${chart.notes[row]})` : "" }));
+  const { labels, left, y } = rowLabels(rows, width, bottom), right = width - MARGIN.right, bars = chart.kind === "bars";
+  const values = chart.series.flatMap((series) => [...series.values, ...series.low, ...series.high]).filter(Number.isFinite);
+  if (bars || chart.zero || !values.length) values.push(0);
+  const least = Math.min(...values), most = Math.max(...values), padding = 0.05 * (most - least) || 1;
+  const low = bars ? least : least - padding, high = most + padding;
+  const x = (value) => left + ((value - low) / (high - low)) * (right - left);
+
+  const marks = chart.series.map((series, place) => series.values.map((value, row) => {
+    if (value === null) return null;
+    const look = lookOf(place), ends = [series.low[row], series.high[row]], ranged = ends.every(Number.isFinite);
+    const title = `${chart.labels[row]}, ${series.name}: ${numeral(value)}` + (ranged ? ` [${ends.map(numeral).join(", ")}]` : "");
+    if (bars) return shape("rect", { x: x(0), y: y(row) - 10, width: x(value) - x(0), height: 20, fill: look.colour }, hint(title));
+    return [ranged && rule(x(ends[0]), y(row), x(ends[1]), y(row), look.colour, 2), marker(x(value), y(row), look, title)];
+  }));
+  const grid = ticksOf(low, high, Math.max(3, (right - left) / 60)).map((tick) => [
+    rule(x(tick), MARGIN.top, x(tick), bottom, GRID),
+    label(x(tick), bottom + 13, "middle", numeral(tick), { class: "tick" }),
+  ]);
+  const axis = shortened(chart.axis, width), middle = Math.min((left + right) / 2, width - widthOf(axis) / 2);
+  return [
+    grid, rule(left, bottom, right, bottom, INK), chart.zero && rule(x(0), MARGIN.top, x(0), bottom, INK, 1.5),
+    label(middle, bottom + 34, "middle", axis), labels, marks,
+    chart.series.length > 1 && legend(chart.series.map((series) => series.name), left),
+  ];
+}
+
+/** A line for each series, through its rank under each label. */
+function ranksChart(chart, width, bottom) {
+  const rows = chart.series.map(({ name, values, muted }) => ({ name, note: ` ${values[0]}`, bold: !muted }));
+  const { labels, left, y } = rowLabels(rows, width, bottom);
+  const step = (width - left - 8) / (chart.labels.length - 0.5), x = (column) => left + 8 + column * step;
+  const slanted = chart.labels.some((name) => widthOf(name) > step);
+  const columns = chart.labels.map((name, column) => {
+    const place = [x(column), bottom + (slanted ? 8 : 13)];
+    const text = slanted ? label(...place, "end", shortened(name, 64), { transform: `rotate(-30 ${place})` }) : label(...place, "middle", name);
+    return shape("g", {}, hint(name), rule(x(column), MARGIN.top, x(column), bottom, GRID), text);
+  });
+  const trace = (series, look, thickness) => {
+    const points = series.values.map((rank, column) => [x(column), y(rank - 1)]);
+    return [
+      shape("polyline", { points: points.join(" "), fill: "none", stroke: look.colour, "stroke-width": thickness }, hint(series.name)),
+      points.map((point, column) => marker(...point, look, `${series.name}, ${chart.labels[column]}: ${series.values[column]}`)),
+    ];
+  };
+  const grey = { colour: "#" + settings.muted, path: SMALL_DOT };
+  return [
+    columns, labels,
+    chart.series.filter((series) => series.muted).map((series) => trace(series, grey, 1.2)),
+    chart.series.filter((series) => !series.muted).map((series, place) => trace(series, lookOf(place), 2.2)),
+  ];
 }
 
 function draw(plot) {
-  if (plot.layout) return plot.querySelector("svg").clientWidth !== plot.clientWidth && Plotly.Plots.resize(plot);
-  const chart = JSON.parse(plot.dataset.chart);
-  const [traces, layout] = (chart.kind === "ranks" ? ranksChart : rowsChart)(chart);
-  for (const axis of [layout.xaxis, layout.yaxis]) Object.assign(axis, { automargin: true, fixedrange: true, gridcolor: "#e6e8eb" });
-  return Plotly.newPlot(plot, traces, {
-    ...layout,
-    margin: { l: 10, r: 10, t: 30, b: 46, pad: 4 },
-    font: { family: getComputedStyle(plot).fontFamily, size: 12, color: "#1c2128" },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-    hovermode: "closest",
-  }, {
-    responsive: true, displaylogo: false, modeBarButtons: [["toImage"]], toImageButtonOptions: { format: "svg", filename: "chart" },
-  });
+  const chart = JSON.parse(plot.dataset.chart), width = plot.clientWidth, height = plot.clientHeight;
+  const parts = (chart.kind === "ranks" ? ranksChart : rowsChart)(chart, width, height - MARGIN.bottom);
+  const style = { "font-size": FONT.size, "font-family": FONT.family, fill: INK };
+  const drawing = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": plot.dataset.label, ...style }, parts);
+  const save = element("a", { className: "save", download: "chart.svg" }, "Save as SVG");
+  save.href = "data:image/svg+xml," + encodeURIComponent(new XMLSerializer().serializeToString(drawing));
+  plot.replaceChildren(drawing, save);
 }
 
+const resized = new ResizeObserver((entries) => entries.forEach(({ target }) => target.clientWidth && draw(target)));
 for (const plot of document.querySelectorAll(".plot")) {
-  // The room is kept from the start, so that the page does not jump as charts appear.
-  const chart = JSON.parse(plot.dataset.chart);
-  plot.style.height = Math.max((chart.kind === "ranks" ? chart.series : chart.labels).length, 4) * ROW_HEIGHT + 76 + "px";
-}
-
-/** Plotly blocks the page while it starts, so it waits for a chart to be in view, or for some milliseconds. */
-async function startCharts() {
-  await new Promise((wanted) => {
-    const lookout = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && wanted(),
-      { rootMargin: "0px 0px -50% 0px" }, // the first chart often shows low on the first screen
-    );
-    document.querySelectorAll(".plot").forEach((plot) => lookout.observe(plot));
-    setTimeout(wanted, PATIENCE);
-  });
-  document.body.append(element("script", { textContent: byId("plotly").textContent }));
-  const watcher = new IntersectionObserver(
-    (entries) => entries.forEach((entry) => entry.isIntersecting && entry.target.offsetParent && draw(entry.target)),
-    { rootMargin: "600px" },
-  );
-  document.querySelectorAll(".plot").forEach((plot) => watcher.observe(plot));
-  // A full-page screenshot or a print shows charts that never came near the screen.
-  const undrawn = () => [...document.querySelectorAll(".block:not([hidden]) .plot")].filter((plot) => !plot.layout);
-  const drawNext = () => setTimeout(() => undrawn().slice(0, 1).forEach((plot) => draw(plot).then(drawNext)), 250);
-  drawNext();
-  onChoice(drawNext);
-  addEventListener("beforeprint", () => undrawn().forEach(draw));
+  const chart = JSON.parse(plot.dataset.chart), rows = (chart.kind === "ranks" ? chart.series : chart.labels).length;
+  plot.style.height = Math.max(rows, 4) * ROW_HEIGHT + MARGIN.top + MARGIN.bottom + "px";
+  resized.observe(plot);
 }

@@ -20,8 +20,8 @@ function line(parts, tags = [], scores = []) {
 
 function itemRow(item, scores, outputsOf) {
   const source = element("span", { className: "source", dir: "auto", lang: SOURCE_LANGUAGE }, highlighted(item.source, item.spans ?? []));
-  const halved = item.categories.includes("short") || item.categories.includes("long");
-  const tags = item.categories.filter((name) => !(halved && name === "length")).map((name) => element("bdi", { className: "tag" }, name));
+  const halved = item.categories.map((name) => settings.halves[name]); // a half's tag stands for its category too
+  const tags = item.categories.filter((name) => !halved.includes(name)).map((name) => element("bdi", { className: "tag" }, name));
   const summary = element("summary", {}, source, element("span", { className: "tags" }, tags, item.flagged && tag("flagged", "bad")), figures(scores.map(figure)));
   const row = element("details", { className: "item" }, summary);
   row.dataset.id = item.id;

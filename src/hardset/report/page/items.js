@@ -27,7 +27,7 @@ let translations;
 async function searchableTranslations() {
   const texts = [];
   for (const block of outputBlocks) {
-    for (const row of (await unpack(block)).map((one) => JSON.parse(one))) texts.push(searchable([...row.samples, row.greedy ?? []]));
+    for (const row of (await unpack(block)).map((line) => JSON.parse(line))) texts.push(searchable([...row.samples, row.greedy ?? []]));
   }
   return texts;
 }
@@ -77,7 +77,7 @@ function prepareFilters(items) {
 
 async function startList() {
   const lines = (await Promise.all([...document.querySelectorAll("script.items")].map(unpack))).flat();
-  const items = lines.map((one, place) => ({ categories: [], ...JSON.parse(one), place }));
+  const items = lines.map((line, place) => ({ categories: [], ...JSON.parse(line), place }));
   for (const item of items) item.text = searchable([item.source, item.references ?? [], item.evidence ?? [], item.title ?? []]);
   prepareFilters(items);
   let found = [], page = 0, latest = 0;
@@ -116,4 +116,4 @@ async function startList() {
   await update();
 }
 
-Promise.resolve(byId("browser") && startList()).finally(startCharts);
+if (byId("browser")) startList();

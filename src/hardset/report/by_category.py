@@ -12,6 +12,7 @@ MOST_CHARTED = 12
 
 
 def dimension_blocks(view: View) -> list[Block]:
+    """Return the section that sets categories side by side."""
     blocks: list[Block] = []
     for metric in view.metrics:
         if len(view.categories_of(metric)) > 1:
@@ -57,12 +58,8 @@ def _rank_changes(view: View, metric: str) -> Iterator[Block]:
     columns, board = [base, *view.dimensions(metric)], view.board(metric, base)
     if view.diagnostic(metric) or len(board) < 2 or len(columns) < 2:
         return
-    ranks: dict[str, list[int]] = {row.system: [] for row in board}
-    for category in columns:
-        for row in view.board(metric, category):
-            ranks[row.system].append(row.rank or 0)
-
     found = {(row.system, category): row for category in columns for row in view.board(metric, category)}
+    ranks = {row.system: [found[row.system, category].rank or 0 for category in columns] for row in board}
 
     def cell(row: Score) -> Cell:
         rise = ranks[row.system][0] - (row.rank or 0)
@@ -88,11 +85,8 @@ def _rank_changes(view: View, metric: str) -> Iterator[Block]:
 def _gaps(view: View, metric: str) -> Iterator[Block]:
     if not (gaps := view.of_segments(metric, view.evaluation.gaps)):
         return
-    found, digits, name = (
-        {(row.system, row.category): row for row in gaps},
-        view.digits(metric),
-        spelled(gaps[0].metric),
-    )
+    found = {(row.system, row.category): row for row in gaps}
+    digits, name = view.digits(metric), spelled(gaps[0].metric)
     categories = list(dict.fromkeys(row.category for row in gaps))
     systems = [row.system for row in view.board(metric, view.overall(metric))]
 
