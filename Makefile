@@ -26,13 +26,13 @@ $(BIN)/uv:
 	$(BIN)/python -m compileall -q src
 	touch $@
 
-setup: .venv/with-sample
+setup: .venv/with-sample .venv/with-figures .venv/with-zh .venv/with-meteor
 
 suite: setup
 	@$(BIN)/hardset build $(RECIPE) $(addprefix --pair ,$(PAIR)) $(addprefix --corpus ,$(CORPUS)) \
 		$(addprefix --parallel ,$(PARALLEL)) $(addprefix --size ,$(SIZE)) $(addprefix --seed ,$(SEED)) $(ARGS)
 
-demo: .venv/with-sample .venv/with-neural
+demo: setup .venv/with-neural
 	@PATH="$(abspath $(BIN)):$$PATH" bash examples/demo.sh
 
 test: .venv/with-dev

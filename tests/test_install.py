@@ -31,7 +31,7 @@ def call(*command, cwd=None):
 
 
 def names(requirements):
-    return {re.match(r"[\w.-]+", one)[0].lower().replace("_", "-") for one in requirements}
+    return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in requirements}
 
 
 def imported_distributions():
@@ -39,7 +39,7 @@ def imported_distributions():
     for path in (ROOT / "src").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                dotted = [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module]
+                dotted = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module]
                 modules |= {name.partition(".")[0] for name in dotted}
     homes = packages_distributions()
     return names(homes.get(module, [module])[0] for module in modules - sys.stdlib_module_names)
@@ -48,9 +48,10 @@ def imported_distributions():
 @pytest.mark.slow
 def test_what_is_declared_is_what_is_imported():
     core, imported = names(PROJECT["dependencies"]), imported_distributions()
-    optional = names(one for listed in EXTRAS.values() for one in listed)
+    optional = names(line for listed in EXTRAS.values() for line in listed)
     assert imported - core - optional == {"comet"}  # runs in an environment of its own
-    assert core - imported == {"plotly", "spacy-pkuseg"}  # its script is read as a file; spaCy imports it for Chinese
+    assert core - imported == set()
+    assert len(core) <= 30
 
 
 @pytest.mark.slow
@@ -102,9 +103,8 @@ def from_dump_to_report(hardset, articles, folder):
         (folder / name).write_text("".join(f"这是第{number}句译文。\n" for number in range(20)), "utf-8")
     run("import v1 a.txt -o systems")
     assert "100.0 " in run("evaluate v1 systems/a.jsonl --reference ref.txt --metrics chrf,ter -o results")
-    run("report results -o tables.tex --figures figures")
-    assert list(folder.glob("figures/*.pdf"))
-    assert b"plotly.js" in (folder / "results/report.html").read_bytes()
+    run("report results -o tables.tex")
+    assert b"data-chart=" in (folder / "results/report.html").read_bytes()
     assert "not installed" in run("doctor")
 
     with subprocess.Popen([hardset, "review", "v1", "--port", "0"], cwd=folder, stdout=subprocess.PIPE) as server:
@@ -124,6 +124,9 @@ def from_dump_to_report(hardset, articles, folder):
         ("neural", "translate v1 --backend transformers --model absent -o refused"),
         ("neural", "evaluate v1 a.txt --metrics comet-qe -o refused"),
         ("neural", "rate v1 --pair en-zh --estimator encoder -o refused"),
+        ("figures", "report results --format latex --figures refused"),
+        ("zh", "rate ref.txt --pair zh-en -o refused"),
+        ("zh", "build --pair zh-en --corpus ref.txt -o refused"),
         ("ja", "evaluate a.txt a.txt --reference ref.txt --pair zh-ja -o refused"),
     ]:
         refusal = subprocess.run([hardset, *line.split()], cwd=folder, capture_output=True, text=True).stderr

@@ -2,17 +2,32 @@
 
 import logging
 import sys
-from contextlib import nullcontext
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 log = logging.getLogger("hardset")
 
 
-def progress_bar(description: str, total: int | None, unit: str, show: bool = True) -> Any:
-    """For a `with` block, inside which `update(count)` moves it on."""
-    if not (show and sys.stderr and sys.stderr.isatty()):
-        return nullcontext(SimpleNamespace(update=lambda count=1: None))
-    from tqdm import tqdm
+class Bar(NamedTuple):
+    """A progress bar, which `update(count)` moves on."""
 
-    return tqdm(desc=description, total=total, unit=unit, unit_scale=True, leave=False)
+    update: Callable[[int], None]
+
+
+@contextmanager
+def progress_bar(description: str, total: int | None, unit: str, show: bool = True) -> Iterator[Bar]:
+    """Show a bar for as long as the `with` block lasts. The unit `B` stands for bytes."""
+    if not (show and sys.stderr and sys.stderr.isatty()):
+        yield Bar(lambda count: None)
+        return
+    from rich import console, progress
+
+    done = progress.DownloadColumn() if unit == "B" else f"{{task.completed:,}}{unit}"
+    columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), done
+    with progress.Progress(
+        *columns, progress.TimeRemainingColumn(), console=console.Console(stderr=True), transient=True,
+        redirect_stdout=False, redirect_stderr=False,
+    ) as bars:  # fmt: skip
+        task = bars.add_task(description, total=total)
+        yield Bar(lambda count: bars.advance(task, count))
