@@ -3,16 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import hardset
-from benchmarks.setting import batch_of
 from hardset import EvaluateOptions, HardsetError
 from hardset.evaluation.rare_words import RareWords
-from hardset.evaluation.small_inputs import without_kernels
-from hardset.metrics.registry import open_metric
-from hardset.text.languages import get_language, get_pair
+from hardset.text.languages import get_pair
 from tests.evaluation.test_evaluate import Length, table
 from tests.report.invented import write_run, write_suite
 
@@ -79,20 +74,6 @@ def test_flags_are_kept_by_sample_and_counted_on_scored_items(write):
     found = hardset.evaluate(source, systems, pair="de-en", metrics=[Length()], options=options)
     assert found.flags == [("run", "all", "truncated", 0.25), ("gappy", "all", "empty", 0.5)]
     assert json.loads(next(iter(found.outputs)))["flags"] == [[0, 1, "truncated"], [1, 0, "empty"]]
-
-
-TEXTS = st.text("ab 中文,.'-\n", max_size=20)
-
-
-@pytest.mark.parametrize(("name", "code"), [("bleu", "en"), ("bleu", "zh"), ("chrf", "en"), ("chrf++", "en")])
-@given(
-    hypotheses=st.lists(TEXTS, min_size=1, max_size=3),
-    references=st.lists(TEXTS.filter(str.strip), min_size=1, max_size=3),
-)
-def test_a_few_lines_get_the_kernels_statistics(name, code, hypotheses, references):
-    metric, batch = open_metric(name, get_language(code)), batch_of([hypotheses, ["a"]], [references, ["a b"]])
-    assert without_kernels(metric) is not metric
-    assert without_kernels(metric).statistics(batch).tolist() == metric.statistics(batch).tolist()
 
 
 def test_the_translation_of_a_rare_word():

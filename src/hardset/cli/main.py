@@ -1,6 +1,7 @@
-"""The `hardset` command. Workflows are imported when they run, so that --help answers at once."""
+"""The `hardset` command. Each command imports its work when it runs, so that --help answers at once."""
 
 import gc
+import importlib
 import logging
 import os
 import sys
@@ -8,8 +9,11 @@ import sys
 import click
 
 from hardset import __version__
-from hardset.cli import building, evaluating, exchanging, lexicons, mining, rating, reviewing, suites, translating
 from hardset.errors import HardsetError
+
+COMMANDS = """adopt build diff doctor evaluate export extract import_ lexicon rate report review translate validate
+verify""".split()
+"""Each is a module of this package, with a command of the same name."""
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -24,13 +28,12 @@ def hardset() -> None:
     """
 
 
-for module in (mining, lexicons, building, rating, reviewing, suites, exchanging, translating, evaluating):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            hardset.add_command(command)
+for name in COMMANDS:
+    hardset.add_command(getattr(importlib.import_module(f"hardset.cli.{name}"), name))
 
 
 def main() -> None:
+    """Run a command, with notes on standard error and a user's mistake as one line."""
     log = logging.getLogger("hardset")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

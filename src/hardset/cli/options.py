@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of text inputs.")
@@ -16,3 +19,40 @@ engine = click.option(
     show_default=True,
     help="Where the work runs. ray joins the cluster at RAY_ADDRESS, or starts one.",
 )
+
+other_pair = click.option("--pair", help="For another target language than the suite's, such as en-de.")
+
+Command = TypeVar("Command", bound=Callable[..., object])
+
+
+def corpus_options(command: Command) -> Command:
+    """The options that choose what part of a corpus is read."""
+    for option in (
+        click.option("--revised-before", metavar="DATE", help="Keep pages last revised before this day."),
+        click.option(
+            "--revised-after", metavar="DATE", help="Keep pages last revised on this day (YYYY-MM-DD) or later."
+        ),
+        click.option(
+            "--parts", type=click.IntRange(1), help="Read only the first files of a wikipedia: or hf: corpus."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+pair = click.option("--pair", required=True, help="Source and target, such as en-zh.")
+
+_recipe = click.option("--recipe", default="default", show_default=True, help="Whose dimensions to measure.")
+
+_dimensions = click.option(
+    "--dimensions",
+    callback=lambda _, __, names: None if names is None else list(filter(None, map(str.strip, names.split(",")))),
+    help="Names, or your own as module:Name, with commas. Parsing is nearly all of the time.  [default: all]",
+)
+
+
+def measuring(command: Command) -> Command:
+    shared = (lexicon, spacy_model, workers, encoding, no_cache)
+    for option in reversed((_dimensions, _recipe, *shared, overwrite)):
+        command = option(command)
+    return command

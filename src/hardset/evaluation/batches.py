@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count
 
 import numpy as np
@@ -13,18 +14,35 @@ from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics.base import Batch, Metric, mean_rows
 from hardset.progress import progress_bar
 from hardset.stats.arrays import Floats, Indices
-from hardset.stats.sampling import Samples
+from hardset.stats.sampling import Samples, source_means
 
 BATCH_HYPOTHESES = 4_000
 MAX_REFERENCE_CHARACTERS = 100_000
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scored:
+    """One metric's statistics for every system."""
+
     metric: Metric
     sources: Indices
     """The places of the sources that it covers."""
     systems: dict[str, Samples]
+
+    def sample_scores(self, system: str) -> Floats:
+        """A score for each of a system's samples, source after source."""
+        return self.metric.segment_score(self.systems[system].rows.astype(np.float64))
+
+    @cached_property
+    def source_means(self) -> Floats:
+        """Sources × systems: the mean score of each source's samples."""
+        return np.column_stack(
+            [source_means(self.sample_scores(name), own.counts) for name, own in self.systems.items()]
+        )
+
+    def merit(self, scores: Floats) -> Floats:
+        """The scores, turned if need be so that higher is better."""
+        return scores if self.metric.higher_is_better else -scores
 
 
 def from_segment_scores(
@@ -54,11 +72,13 @@ def score_systems(
 ) -> list[Scored]:
     """Only neural metrics go to an `engine` other than the local one: the rest take less time than sending would."""
     _check_lengths(test_set, sources)
-    streams = {(name, "samples"): one.samples for name, one in systems.items()}
-    streams |= {(name, "greedy"): [[text] for text in one.greedy] for name, one in systems.items() if one.greedy}
+    streams = {(name, "samples"): system.samples for name, system in systems.items()}
+    streams |= {
+        (name, "greedy"): [[text] for text in system.greedy] for name, system in systems.items() if system.greedy
+    }
     if engine != "local":
         _prepare_neural(
-            metrics, engine, lambda: (one for one, _ in _batches(list(streams.values()), test_set, sources))
+            metrics, engine, lambda: (batch for batch, _ in _batches(list(streams.values()), test_set, sources))
         )
     parts: list[dict[tuple[str, str], list[Floats]]] = [{key: [] for key in streams} for _ in metrics]
     with progress_bar("Scoring", len(sources), " sources") as bar:
@@ -68,7 +88,9 @@ def score_systems(
                 for key, picked in zip(streams, picks, strict=True):
                     collected[key].append(rows[picked])
             bar.update(len(batch.sources))
-    counts = {name: np.array([len(one.samples[place]) for place in sources.tolist()]) for name, one in systems.items()}
+    counts = {
+        name: np.array([len(system.samples[place]) for place in sources.tolist()]) for name, system in systems.items()
+    }
     scored = []
     for metric, collected in zip(metrics, parts, strict=True):
         joined = {key: np.concatenate(collected.pop(key)) for key in streams}

@@ -7,10 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hardset.evaluation.options import EvaluateOptions
+from hardset.evaluation.load import Inputs
 from hardset.evaluation.rare_words import LookUp, RareWords
-from hardset.exchange.evaluation_set import EvaluationSet
-from hardset.records import Item
 from hardset.report.listing import item_record
 from hardset.storage.paths import optional_path
 from hardset.text.languages import Pair
@@ -30,13 +28,16 @@ class Evidence:
         return [self.rare_words.appears(word["translation"], samples) for samples in systems]
 
 
-def gather_evidence(test_set: EvaluationSet, items: Sequence[Item], pair: Pair, options: EvaluateOptions) -> Evidence:
-    """`items` is empty unless the test set is a suite."""
+def gather_evidence(inputs: Inputs) -> Evidence:
+    """Collect the reasons of a suite's items, or of the sources in the slices by difficulty."""
+    test_set, pair, options = inputs.test_set, inputs.pair, inputs.options
+    items = test_set.suite.items if test_set.suite is not None else []
     evidence = Evidence({place: item_record(item) for place, item in enumerate(items)})
+    of_rare_words = [name for name, dimension in test_set.dimensions().items() if dimension.focus_is_rare_word]
     rare = {
         place: item.evidence["spans"][0]
         for place, item in enumerate(items)
-        if item.category == "word" and item.evidence.get("spans") and test_set.references[place]
+        if item.category in of_rare_words and item.evidence.get("spans") and test_set.references[place]
     }
     if not rare and not options.by_difficulty:
         return evidence
@@ -44,7 +45,10 @@ def gather_evidence(test_set: EvaluationSet, items: Sequence[Item], pair: Pair, 
 
     own = optional_path(options.lexicon)
     if options.by_difficulty:
-        rare = _measure_slices(test_set, pair, own, evidence)
+        for place, found in inputs.measurements.items():
+            evidence.records.setdefault(place, {}).update(spans=found.spans, evidence=found.summary)
+        sliced = [place for name in of_rare_words for place in test_set.categories[name].tolist()]
+        rare = {place: inputs.measurements[place].spans[0] for place in sliced}
     forward = own or shipped_table(pair)
     evidence.rare_words = RareWords(pair, look_up(forward), look_up(shipped_table(Pair(pair.target, pair.source))))
     for place, span in rare.items():
@@ -69,24 +73,3 @@ def look_up(lexicon: Path) -> LookUp | None:
         return dict(zip(*(one[rows[word]].as_py() for one in columns), strict=True)) if word in rows else {}
 
     return translations
-
-
-def _measure_slices(
-    test_set: EvaluationSet, pair: Pair, lexicon_file: Path | None, evidence: Evidence
-) -> dict[int, Any]:
-    """Adds the evidence of the word and entropy slices, and gives the rare words' spans."""
-    from hardset.rating.measuring import cheap_dimensions, chosen_lexicon
-    from hardset.suite.recipe import load_recipe
-
-    lexicon, _ = chosen_lexicon(pair, lexicon_file)
-    recipe = load_recipe(overrides={"entropy": {"enabled": lexicon is not None}})
-    dimensions, rare = cheap_dimensions(recipe, pair, lexicon).dimensions, {}
-    for name in ("entropy", "word"):  # a line in both shows its rare word
-        places = test_set.categories[name].tolist() if name in test_set.categories else []
-        measured = dimensions[name].measure([test_set.sources.texts[place] for place in places]) if places else []
-        for place, found in zip(places, measured, strict=True):
-            if found:
-                evidence.records.setdefault(place, {}).update(spans=found.spans, evidence=found.summary)
-            if found and name == "word":
-                rare[place] = found.spans[0]
-    return rare

@@ -11,7 +11,7 @@ from hardset.evaluation.coverage import Translations
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.exchange.system_outputs import SampleFlags
 from hardset.records import ALL
-from hardset.results import Evaluation, Flag
+from hardset.results import Flag
 from hardset.stats.arrays import Floats, Indices
 from hardset.text.languages import Language, Pair, english_name, get_language
 
@@ -39,46 +39,45 @@ def _as_the_references_write(target: Language, test_set: EvaluationSet) -> Langu
     return get_language("zh-Hant" if target.likely_script == "Hans" else "zh")
 
 
-def wrong_script_notes(evaluation: Evaluation, test_set: EvaluationSet, pair: Pair) -> list[str]:
-    """A sentence on each system that often writes the other Chinese script."""
-    return [
-        f"{row.system} is not in {english_name(_as_the_references_write(pair.target, test_set))} on {row.rate:.0%} of "
-        "the items, but in the other script, which costs it much of its score. Convert it, or check --pair."
-        for row in evaluation.flags
-        if (row.flag, row.category) == ("wrong_script", ALL) and row.rate >= NOTED_SHARE
-    ]
-
-
-def tabulate_flags(
+def flag_rates(
     systems: Mapping[str, Translations],
     flags: Mapping[str, SampleFlags],
-    scored: Sequence[Scored],
+    measured: Sequence[Scored],
     test_set: EvaluationSet,
     covered: Indices,
-    evaluation: Evaluation,
-) -> None:
-    """Rates are over the `covered` sources, like the scores beside them."""
-    neural, groups = [one for one in scored if one.metric.counts_cuts], test_set.members_among(covered)
+) -> list[Flag]:
+    """Each flag's share of a system's samples. Rates are over the `covered` sources, like the scores beside them."""
+    rows = []
     for name, system in systems.items():
         shares: dict[str, Floats] = defaultdict(lambda: np.zeros(len(test_set.sources)))
         for (place, _), found in flags[name].items():
             for flag in found:
                 shares[flag][place] += 1 / len(system.samples[place])
-        for flag in sorted(shares):
-            _add(name, flag, shares[flag][covered], groups, evaluation)
-        for one in neural:
-            cuts = one.systems[name].expected()[:, -1]
-            _add(name, f"cut_by_{one.metric.name}", cuts, test_set.members_among(one.sources), evaluation)
-    for one in neural:
-        if count := int(sum(samples.rows[:, -1].sum() for samples in one.systems.values())):
-            evaluation.about["notes"].append(
-                f"{one.metric.name} saw only the start of {count:,} inputs, which pass its model's limit. "
-                "flags.tsv gives their share of each category."
-            )
-
-
-def _add(system: str, flag: str, shares: Floats, groups: Mapping[str, Indices], evaluation: Evaluation) -> None:
-    if shares.any():
-        evaluation.flags += [
-            Flag(system, name, flag, float(shares[members].mean())) for name, members in groups.items()
+        columns = [(flag, shares[flag][covered], covered) for flag in sorted(shares)] + [
+            (f"cut_by_{scored.metric.name}", scored.systems[name].expected()[:, -1], scored.sources)
+            for scored in measured
+            if scored.metric.counts_cuts
         ]
+        rows += [
+            Flag(name, category, flag, float(column[members].mean()))
+            for flag, column, sources in columns
+            if column.any()
+            for category, members in test_set.members_among(sources).items()
+        ]
+    return rows
+
+
+def flag_notes(rates: Sequence[Flag], measured: Sequence[Scored], test_set: EvaluationSet, pair: Pair) -> list[str]:
+    """Sentences on inputs that a metric's model cut, and on systems that often write the other Chinese script."""
+    cuts = [
+        f"{scored.metric.name} saw only the start of {count:,} inputs, which pass its model's limit. "
+        "flags.tsv gives their share of each category."
+        for scored in measured
+        if scored.metric.counts_cuts and (count := int(sum(own.rows[:, -1].sum() for own in scored.systems.values())))
+    ]
+    return cuts + [
+        f"{row.system} is not in {english_name(_as_the_references_write(pair.target, test_set))} on {row.rate:.0%} of "
+        "the items, but in the other script, which costs it much of its score. Convert it, or check --pair."
+        for row in rates
+        if (row.flag, row.category) == ("wrong_script", ALL) and row.rate >= NOTED_SHARE
+    ]

@@ -7,17 +7,21 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hardset.evaluation.coverage import Missing
+from hardset.exchange.forms import Data
 from hardset.options import Options, Seed
 from hardset.storage.paths import StrPath
 
 
 @dataclass(frozen=True)
 class EvaluateOptions(Options):
+    """The options of `hardset evaluate` that are no arguments of `evaluate`, under the same names."""
+
     by_difficulty: bool = False
     lexicon: StrPath | None = None
     spacy_model: StrPath | None = None
-    categories: StrPath | None = None
-    documents: StrPath | None = None
+    categories: Data = None
+    """A file, a list with a label for each source, or a DataFrame. So is `documents`."""
+    documents: Data = None
     lower_is_better: Sequence[str] | set[str] = ()
     """Names of loaded scores. An error metric such as MetricX is known by its name."""
     higher_is_better: Sequence[str] | set[str] = ()

@@ -1,58 +1,71 @@
-"""Run the chosen metrics on the sources that each can cover."""
+"""The second stage: run the metrics on the sources that each can cover, and flag faulty outputs."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from hardset.errors import HardsetError
 from hardset.evaluation.batches import Scored, from_segment_scores, score_systems
-from hardset.evaluation.coverage import Mask, Translations
-from hardset.evaluation.options import EvaluateOptions
-from hardset.evaluation.small_inputs import is_small, without_kernels
+from hardset.evaluation.flag_rates import sample_flags
+from hardset.evaluation.load import Inputs
+from hardset.evaluation.loaded_scores import require_agreement
 from hardset.evaluation.unicode_forms import require_settled_forms
-from hardset.exchange.evaluation_set import EvaluationSet
-from hardset.metrics.base import Metric
-from hardset.text.languages import Language
+from hardset.exchange.system_outputs import SampleFlags
+from hardset.metrics.inner import Inner
 
 
-def computed_scores(
-    metrics: Sequence[Metric],
-    translations: Mapping[str, Translations],
-    test_set: EvaluationSet,
-    covered: Mask,
-    options: EvaluateOptions,
-    notes: list[str],
-) -> list[Scored]:
-    """Score with each metric, those that need a reference first."""
-    if is_small(translations, test_set):
-        metrics = list(map(without_kernels, metrics))
+@dataclass(frozen=True)
+class Scores:
+    """Every sample's statistics and flags."""
+
+    measured: list[Scored]
+    shown: list[Scored]
+    """The same, but without INNER unless it was asked for or is all that there is."""
+    flags: dict[str, SampleFlags]
+    notes: list[str]
+
+
+def score(inputs: Inputs) -> Scores:
+    """Score every sample of every system."""
+    computed = _computed(inputs)
+    require_agreement(computed, inputs.loaded, inputs.options)
+    scored = computed + inputs.loaded
+    measured = scored + ([_inner(inputs)] if inputs.choice.n > 1 else [])
+    shown = scored if scored and not inputs.choice.shows_inner else measured
+    if not all(len(each.sources) for each in shown):
+        raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
+    thorough = any(metric.counts_cuts for metric in inputs.metrics)
+    flags = {name: sample_flags(own, inputs.test_set, inputs.pair, thorough) for name, own in inputs.systems.items()}
+    bare = sum(not row for row in inputs.test_set.references) * any(metric.needs_reference for metric in inputs.metrics)
+    notes = [f"{bare} of {len(inputs.covered)} items have no reference, and are not scored."] if bare else []
+    return Scores(measured, shown, flags, notes)
+
+
+def _computed(inputs: Inputs) -> list[Scored]:
+    """Those that need a reference come first."""
+    metrics, test_set = inputs.choice.metrics, inputs.test_set
     referenced = np.array([bool(row) for row in test_set.references])
-    if any(metric.needs_reference for metric in metrics) and not referenced.all():
-        notes.append(f"{(~referenced).sum()} of {len(referenced)} items have no reference, and are not scored.")
-    scored: dict[str, Scored] = {}
+    found: dict[str, Scored] = {}
     # The quick metrics run first, since their scores can show that the texts need normalising.
-    for is_neural, needs_reference in product((False, True), (True, False)):
-        if group := [one for one in metrics if (one.counts_cuts, one.needs_reference) == (is_neural, needs_reference)]:
-            sources = np.flatnonzero(covered & referenced if needs_reference else covered)
+    for kind in product((False, True), (True, False)):
+        is_neural, needs_reference = kind
+        if group := [metric for metric in metrics if (metric.counts_cuts, metric.needs_reference) == kind]:
+            sources = np.flatnonzero(inputs.covered & referenced if needs_reference else inputs.covered)
             if not len(sources):
                 raise HardsetError("No item has a reference and an output from every system. Check their coverage.")
-            found = score_systems(group, translations, test_set, sources, options.engine)
-            if needs_reference and not is_neural and not options.unicode:
-                require_settled_forms(found, translations, test_set)
-            scored |= {one.metric.name: one for one in found}
-    return [scored[metric.name] for metric in sorted(metrics, key=lambda metric: not metric.needs_reference)]
+            scored = score_systems(group, inputs.systems, test_set, sources, inputs.options.engine)
+            if needs_reference and not is_neural and not inputs.options.unicode:
+                require_settled_forms(scored, inputs.systems, test_set)
+            found |= {each.metric.name: each for each in scored}
+    return [found[metric.name] for metric in sorted(metrics, key=lambda metric: not metric.needs_reference)]
 
 
-def inner_scores(translations: Mapping[str, Translations], covered: Mask, target: Language, n: int) -> Scored:
-    """On the first n samples of each source, because INNER depends on n."""
-    from hardset.metrics.inner import Inner
-
-    metric = Inner(target, n)
-    sampled = {name: one.samples for name, one in translations.items() if max(map(len, one.samples)) > 1}
-    sources = np.flatnonzero(covered & np.all([[len(row) >= n for row in rows] for rows in sampled.values()], axis=0))
-    values = {
-        name: np.array([metric.of_samples(rows[place][:n]) for place in sources.tolist()])
-        for name, rows in sampled.items()
-    }
-    return from_segment_scores(metric, sources, values)  # type: ignore[arg-type]
+def _inner(inputs: Inputs) -> Scored:
+    """INNER depends on n, so it takes the first n samples of each source."""
+    n, metric = inputs.choice.n, Inner(inputs.pair.target, inputs.choice.n)
+    sampled = {name: system.samples for name, system in inputs.systems.items() if max(map(len, system.samples)) > 1}
+    enough = np.all([[len(row) >= n for row in rows] for rows in sampled.values()], axis=0)
+    sources = np.flatnonzero(inputs.covered & enough)
+    values = {name: [metric.of_samples(rows[at][:n]) for at in sources.tolist()] for name, rows in sampled.items()}
+    return from_segment_scores(metric, sources, values)

@@ -1,7 +1,7 @@
 """From statistics to an evaluation's tables of scores, comparisons and gaps."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -11,22 +11,20 @@ from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics.base import SegmentMetric
 from hardset.records import CONTROL
-from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Evaluation, Gap, Score, Segment, with_rank_ranges
-from hardset.stats.arrays import ALPHA, Floats, Indices
-from hardset.stats.contrasts import Estimate, gaps, spread
-from hardset.stats.inference import Inference, UnitTotals, infer, question
+from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Gap, Score, Segment, with_rank_ranges
+from hardset.stats.arrays import ALPHA, Estimate, Floats, Indices
+from hardset.stats.contrasts import gaps, spread
+from hardset.stats.inference import Inference, UnitTotals, infer, unit_totals
 from hardset.stats.power import Units, can_reject, detectable_errors
 from hardset.stats.ranks import holm, rank_clusters, ranks
-from hardset.stats.sampling import source_means
 from hardset.stats.units import block_count, block_starts, needs_blocks
 
-LENGTH_MATCHED = ("word", "grammar", "entropy")
 MIN_ITEMS = 30
 
 
-@dataclass
-class Finding:
-    """One metric on one category."""
+@dataclass(frozen=True)
+class CategoryTest:
+    """The intervals and tests of one metric on one category."""
 
     members: Indices
     """Places among the sources that the metric covers."""
@@ -34,53 +32,45 @@ class Finding:
     """What is resampled: source, block, document or article."""
     clusters: Indices
     """The number of each member's unit."""
-    question: UnitTotals
-    answer: Inference
+    totals: UnitTotals
+    inference: Inference
 
     def units_of(self, sources: int) -> Units:
         """Return the units that a category like this one would have with so many sources."""
         if self.unit == "block":
             return Units(block_count(sources), block_count(sources))
         size = len(self.members)
-        return Units(len(self.question.clusters) * sources / size, self.question.effective_clusters * sources / size)
+        return Units(len(self.totals.clusters) * sources / size, self.totals.effective_clusters * sources / size)
 
 
-@dataclass
-class Verdict:
+@dataclass(frozen=True)
+class MetricTests:
+    """The tests of one metric on every category."""
+
     scored: Scored
     expected: Floats
     """Sources × systems × statistics: each source's mean over its samples."""
-    findings: dict[str, Finding]
-
-    def merit(self, scores: Floats) -> Floats:
-        return scores if self.scored.metric.higher_is_better else -scores
+    categories: dict[str, CategoryTest]
 
 
-def segment_scores(scored: Scored, name: str) -> Floats:
-    """A score for each of a system's samples."""
-    return scored.metric.segment_score(scored.systems[name].rows.astype(np.float64))
-
-
-def judge(all_scored: Sequence[Scored], test_set: EvaluationSet, draws: int, seed: int) -> list[Verdict]:
-    """Give every metric and category its intervals and tests."""
-    verdicts, asked, questions = [], [], []
-    for scored in all_scored:
-        verdict = Verdict(scored, np.stack([samples.expected() for samples in scored.systems.values()], axis=1), {})
-        verdicts.append(verdict)
-        segments, groups = scored.metric.segment_score(verdict.expected), test_set.members_among(scored.sources)
+def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed: int) -> list[MetricTests]:
+    """Give every metric and category its intervals and tests, all from one set of draws."""
+    tested, pending, totals = [], [], []
+    for scored in shown:
+        expected = np.stack([samples.expected() for samples in scored.systems.values()], axis=1)
+        tested.append(MetricTests(scored, expected, {}))
+        segments, groups = scored.metric.segment_score(expected), test_set.members_among(scored.sources)
         narrowest = _narrowest_categories(groups.values(), len(segments))
         for category, members in groups.items():
             unit: str = test_set.grouped_by or "source"
             clusters = test_set.clusters[scored.sources[members]]
             if unit == "source" and needs_blocks(segments[members], narrowest[members]):
                 unit, clusters = "block", clusters[block_starts(len(members))]
-            asked.append((verdict, category, members, unit, clusters))
-            questions.append(question(verdict.expected[members], clusters, scored.metric.score))
-    for (verdict, category, members, unit, clusters), posed, answer in zip(
-        asked, questions, infer(questions, draws, seed), strict=True
-    ):
-        verdict.findings[category] = Finding(members, unit, clusters, posed, answer)
-    return verdicts
+            pending.append((tested[-1], category, (members, unit, clusters)))
+            totals.append(unit_totals(expected[members], clusters, scored.metric.score))
+    for (tests, category, units), own, inference in zip(pending, totals, infer(totals, draws, seed), strict=True):
+        tests.categories[category] = CategoryTest(*units, own, inference)
+    return tested
 
 
 def _narrowest_categories(categories: Iterable[Indices], sources: int) -> Indices:
@@ -91,71 +81,64 @@ def _narrowest_categories(categories: Iterable[Indices], sources: int) -> Indice
     return numbers
 
 
-def tabulate(verdict: Verdict, test_set: EvaluationSet, seed: int, evaluation: Evaluation) -> None:
-    metric, names = verdict.scored.metric, list(verdict.scored.systems)
-    for category, finding in verdict.findings.items():
-        _tabulate_category(verdict, category, finding, evaluation)
-    _tabulate_gaps(verdict, seed, evaluation)
-    if not isinstance(metric, SegmentMetric):
-        return
-    ids = [test_set.sources.ids[place] for place in verdict.scored.sources.tolist()]
-    for name, scores in zip(names, metric.score(verdict.expected).T.tolist(), strict=True):
-        evaluation.segments += [Segment(name, metric.name, *row) for row in zip(ids, scores, strict=True)]
+def segment_rows(tests: MetricTests, test_set: EvaluationSet) -> Iterator[Segment]:
+    """Each item's score, if the metric has one."""
+    if isinstance(metric := tests.scored.metric, SegmentMetric):
+        ids = [test_set.sources.ids[place] for place in tests.scored.sources.tolist()]
+        for name, scores in zip(tests.scored.systems, metric.score(tests.expected).T.tolist(), strict=True):
+            yield from (Segment(name, metric.name, *row) for row in zip(ids, scores, strict=True))
 
 
-def _tabulate_gaps(verdict: Verdict, seed: int, evaluation: Evaluation) -> None:
-    """Corpus scores of different sentences do not compare, so a corpus metric is taken sentence by sentence."""
-    scored, metric, control = verdict.scored, verdict.scored.metric.segment_name, verdict.findings.get(CONTROL)
-    if not control or any(row.metric == metric for row in evaluation.gaps):
+def gap_rows(tests: MetricTests, test_set: EvaluationSet, seed: int) -> Iterator[Gap]:
+    """Each category's gap to the control, sentence by sentence: corpus scores of different texts do not compare."""
+    if not (control := tests.categories.get(CONTROL)):
         return
-    means = [source_means(segment_scores(scored, name), one.counts) for name, one in scored.systems.items()]
-    scores, (least, most) = np.column_stack(means), scored.metric.score_range
-    for category in filter(verdict.findings.__contains__, LENGTH_MATCHED):
-        finding, clusters = verdict.findings[category], np.zeros(len(scores), np.intp)
-        clusters[finding.members], clusters[control.members] = finding.clusters, control.clusters
-        found = gaps(scores, clusters, finding.members, control.members, seed)
+    scored, (least, most) = tests.scored, tests.scored.metric.score_range
+    matched = [name for name, dimension in test_set.dimensions().items() if dimension.length_matched]
+    for category in filter(tests.categories.__contains__, matched):
+        test, clusters = tests.categories[category], np.zeros(len(scored.sources), np.intp)
+        clusters[test.members], clusters[control.members] = test.clusters, control.clusters
+        found = gaps(scored.source_means, clusters, test.members, control.members, seed)
         for name, (estimate, p) in zip([*scored.systems, MEAN_OF_SYSTEMS], found, strict=True):
-            evaluation.gaps.append(Gap(name, metric, category, *estimate.within(least - most, most - least), p))
+            yield Gap(name, scored.metric.segment_name, category, *estimate.within(least - most, most - least), p)
 
 
-def _tabulate_category(verdict: Verdict, category: str, finding: Finding, evaluation: Evaluation) -> None:
-    metric, systems, answer = verdict.scored.metric, verdict.scored.systems, finding.answer
-    adjusted, merit, items = holm(answer.p), verdict.merit(answer.scores), len(finding.members)
+def category_rows(tests: MetricTests, category: str) -> tuple[list[Score], list[Comparison], list[Category]]:
+    """The systems' scores on a category, each pair's test, and the category's summary. A diagnostic has only scores."""
+    metric, test = tests.scored.metric, tests.categories[category]
+    found, items = test.inference, len(test.members)
+    adjusted, merit = holm(found.p), tests.scored.merit(found.scores)
     places = np.column_stack([ranks(merit), rank_clusters(merit, adjusted)]).tolist()
     least, most = metric.score_range  # rounding can put a score a hair outside, and its interval must still hold it
-    ends = np.clip([answer.low, answer.high], np.minimum(least, answer.scores), np.maximum(most, answer.scores))
-    figures = np.column_stack([answer.scores, *ends]).tolist()
+    ends = np.clip([found.low, found.high], np.minimum(least, found.scores), np.maximum(most, found.scores))
+    figures = np.column_stack([found.scores, *ends]).tolist()
     scores = []
-    for (name, samples), (score, low, high), place in zip(systems.items(), figures, places, strict=True):
+    for (name, samples), (score, low, high), place in zip(tests.scored.systems.items(), figures, places, strict=True):
         rank, cluster = (None, None) if metric.diagnostic else place
-        n = int(samples.counts[finding.members].max())
+        n = int(samples.counts[test.members].max())
         scores.append(Score(name, metric.name, category, score, low, high, rank, cluster, items, n))
     if metric.diagnostic:
-        evaluation.scores += scores
-        return
-    detectable = detectable_errors(finding.units_of(items)) * answer.error
-    tests = np.column_stack([answer.p, adjusted, detectable]).tolist()
+        return scores, [], []
+    detectable = detectable_errors(test.units_of(items)) * found.error
+    pairs = zip(combinations(scores, 2), np.column_stack([found.p, adjusted, detectable]).tolist(), strict=True)
     comparisons = [
-        Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, smallest, answer.test)
-        for (a, b), (p, p_adjusted, smallest) in zip(combinations(scores, 2), tests, strict=True)
+        Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, smallest, found.test)
+        for (a, b), (p, p_adjusted, smallest) in pairs
     ]
-    evaluation.scores += with_rank_ranges(scores, comparisons, ALPHA)
-    evaluation.comparisons += comparisons
-    typical = float(np.median(detectable)) if tests else math.nan
-    scatter = Estimate(math.nan, math.nan, math.nan)
-    if tests:  # no systems spread further than two at the ends of the metric's range
-        scatter = spread(finding.question).within(0, (most - least) / math.sqrt(2))
-    clusters = len(finding.question.clusters)
-    evaluation.categories.append(
-        Category(metric.name, category, items, clusters, answer.test, typical, *scatter, finding.unit)
+    typical, scatter = math.nan, Estimate(math.nan, math.nan, math.nan)
+    if comparisons:  # no systems spread further than two at the ends of the metric's range
+        typical, scatter = float(np.median(detectable)), spread(test.totals).within(0, (most - least) / math.sqrt(2))
+    summary = Category(
+        metric.name, category, items, len(test.totals.clusters), found.test, typical, *scatter, test.unit
     )
+    return with_rank_ranges(scores, comparisons, ALPHA), comparisons, [summary]
 
 
-def small_category_notes(evaluation: Evaluation, systems: int) -> list[str]:
+def small_category_notes(categories: Sequence[Category], systems: int) -> list[str]:
     """Warn of categories with few items, or with too few units for any pair to be significant."""
     small = {
         row.category: f"{row.category} ({row.items} items, {row.clusters} independent)"
-        for row in evaluation.categories
+        for row in categories
         if row.items < MIN_ITEMS or not can_reject(row.clusters, math.comb(systems, 2))
     }
     return [f"Too small to test with any power: {', '.join(small.values())}."] if small else []

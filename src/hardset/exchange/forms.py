@@ -1,7 +1,8 @@
 """The one place that tells a file's form. Each file is read once, so that a pipe serves as well."""
 
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -18,9 +19,14 @@ from hardset.storage.tables import Table, check_header, parse_table
 from hardset.storage.workbooks import is_named_workbook, parse_workbook
 from hardset.text.languages import Pair
 
-Form = Literal["text", "jsonl", "workbook", "xml", "archive"]
+Form = Literal["text", "jsonl", "workbook", "xml", "archive", "memory"]
+Data = Any
+"""A path; a list of strings, of lists or of dicts; a dict by id; or a pandas DataFrame or Series."""
 MAX_BYTES = 500_000_000
 
+_VALUE = "(value)"
+"""The key of a bare value in memory, which stands for whichever column is wanted."""
+_NAME = re.compile(r"[!-~]*(?:/[\w-]+|\.[a-z][\w-]*)")
 _JSONL_SUFFIXES = {".jsonl", ".json", ".ndjson"}
 _XML_SUFFIXES = {".xml", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".tmx"}
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|dataset|xliff|tmx|srcset|refset|tstset|mteval)\b")
@@ -28,16 +34,18 @@ _XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|dataset|xliff|tmx|srcse
 
 @dataclass(frozen=True)
 class InputFile:
-    """A user's file in memory: the `lines` of text and JSONL, or the `content` of a workbook and of XML."""
+    """A user's input: the `lines` of text and JSONL, the `content` of a workbook and of XML, or Python's `objects`."""
 
     path: Path
+    """For data in memory, this is only what messages call it."""
     form: Form
     lines: list[str] = field(default_factory=list)
     content: bytes = b""
+    objects: list[dict[str, Any]] = field(default_factory=list)
 
     def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """The objects of a JSONL file as they are, each with its line number."""
-        return parse_records(self.path, self.lines)
+        return enumerate(self.objects, 1) if self.form == "memory" else parse_records(self.path, self.lines)
 
     def table(self, wanted: Collection[str], pair: Pair | None = None, keep_blanks: bool = False) -> Table | None:
         """The table that has one of the `wanted` columns, under their standard names. Only plain text may lack one.
@@ -55,8 +63,8 @@ class InputFile:
             return parse_table(self.path, self.lines, find_header, keep_blanks)
         if self.form == "workbook":
             table: Table | None = parse_workbook(self.path, self.content, find_header, wanted)
-        elif self.form == "jsonl":
-            table = self._jsonl_table(pair)
+        elif self.form in ("jsonl", "memory"):
+            table = self._table_of_records(next(iter(wanted)), pair)
         else:
             raise HardsetError(
                 f"{self.path}: XML and archives are read only by `hardset import`. Give text, a table or JSONL."
@@ -66,10 +74,10 @@ class InputFile:
             raise HardsetError(f"{self.path}: {where} {next(iter(wanted))}. Add it, or name another file.")
         return table
 
-    def _jsonl_table(self, pair: Pair | None) -> Table:
+    def _table_of_records(self, unnamed: str, pair: Pair | None) -> Table:
         @cache
         def names_of(keys: tuple[str, ...]) -> list[str]:
-            names = standard_names([key.lower() for key in keys], pair)
+            names = standard_names([unnamed if key == _VALUE else str(key).lower() for key in keys], pair)
             check_header(self.path, "a line", names, 1)
             return names
 
@@ -79,8 +87,14 @@ class InputFile:
         return Table(self.path, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
 
 
-def read_input(path: Path, encoding: str = "utf-8") -> InputFile:
-    """Read a file, and tell its form by its name or, failing that, by how it starts."""
+def read_input(given: Data, encoding: str = "utf-8", name: str = "the data") -> InputFile:
+    """Read a file, and tell its form by its name or, failing that, by how it starts.
+
+    Data in memory is taken as it is, and messages call it `name`.
+    """
+    if not isinstance(given, str | os.PathLike):
+        return InputFile(Path(name), "memory", objects=_objects(given, name))
+    path = Path(given)
     suffix = uncompressed_name(path).suffix.lower()
     with open_bytes(path) as stream:
         head: bytes = stream.peek(512)  # type: ignore[attr-defined]
@@ -96,6 +110,41 @@ def read_input(path: Path, encoding: str = "utf-8") -> InputFile:
         lines = held_in_memory(decode_lines(stream, path, encoding), path)
     is_jsonl = suffix in _JSONL_SUFFIXES or _is_record(next(filter(str.strip, lines), ""))
     return InputFile(path, "jsonl" if is_jsonl else "text", lines)
+
+
+def are_paths(entries: Iterable[object]) -> bool:
+    """Whether a list names files, and does not hold texts. A mistyped name still looks like one."""
+    return all(
+        isinstance(entry, os.PathLike)
+        or (isinstance(entry, str) and (os.access(entry, os.F_OK) or _NAME.fullmatch(entry)))
+        for entry in entries
+    )
+
+
+def _objects(given: Data, name: str) -> list[dict[str, Any]]:
+    if hasattr(given, "to_dict") and hasattr(given, "columns"):
+        rows = (given.reset_index() if given.index.name else given).to_dict("records")
+    elif isinstance(given, Mapping):
+        rows = [{"id": key, _VALUE: value} for key, value in given.items()]
+    elif isinstance(given, Iterable) and not isinstance(given, bytes | Set):
+        rows = [row if isinstance(row, Mapping) else {_VALUE: row} for row in given]
+    else:
+        raise HardsetError(f"{name} cannot be of type {type(given).__name__}. Give a path, a list or a DataFrame.")
+    objects = [{key: _plain(value) for key, value in row.items()} for row in rows]
+    for number, row in enumerate(objects, 1):
+        if not isinstance(value := row.get(_VALUE), str | list | None):
+            raise HardsetError(
+                f"{name}, entry {number}: a text cannot be of type {type(value).__name__}. Give strings."
+            )
+    if not objects:
+        raise HardsetError(f"{name}: there are no entries. Give one for each source.")
+    return objects
+
+
+def _plain(value: Any) -> object:
+    """NumPy's and pandas' values become Python's, and their marks for a missing value None."""
+    value = value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, tuple) else value
+    return None if not isinstance(value, str | list) and str(value) in ("nan", "<NA>") else value
 
 
 def _is_record(line: str) -> bool:

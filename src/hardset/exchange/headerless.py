@@ -6,7 +6,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.delivery import source_key
 from hardset.exchange.forms import InputFile
 from hardset.exchange.sources import Sources
-from hardset.storage.delimited import Row, headerless_rows
+from hardset.storage.delimited import NumberedRow, headerless_rows
 from hardset.storage.tables import Table
 from hardset.text.identification import likeliest_language
 
@@ -51,7 +51,7 @@ def keyed_table(file: InputFile, sources: Sources, column: str) -> Table:
     return _table(file, [*names, column], filled if names else rows)
 
 
-def unclear_columns(file: InputFile, rows: Sequence[Row], headings: str) -> HardsetError:
+def unclear_columns(file: InputFile, rows: Sequence[NumberedRow], headings: str) -> HardsetError:
     """The error for a file whose columns could mean several things."""
     line = next(number for number, cells in rows if len(cells) > 1)
     return HardsetError(
@@ -60,7 +60,7 @@ def unclear_columns(file: InputFile, rows: Sequence[Row], headings: str) -> Hard
     )
 
 
-def _table(file: InputFile, names: list[str], rows: Sequence[Row]) -> Table:
+def _table(file: InputFile, names: list[str], rows: Sequence[NumberedRow]) -> Table:
     last = len(names) - 1
     records = [
         (line, dict(zip(names, [*cells[:last], "\t".join(cells[last:]), *[""] * last], strict=False)))

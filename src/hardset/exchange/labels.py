@@ -4,11 +4,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
-from pathlib import Path
 from typing import Literal
 
 from hardset.errors import HardsetError
-from hardset.exchange.forms import InputFile, read_input
+from hardset.exchange.forms import Data, InputFile, read_input
 from hardset.exchange.headerless import keyed_table, unclear_columns
 from hardset.exchange.sources import Sources
 from hardset.storage.tables import Table
@@ -17,12 +16,12 @@ Kind = Literal["category", "document"]
 _HEADINGS = {"category": ("category", "label", "domain"), "document": ("document",)}
 
 
-def read_labels(path: Path, kind: Kind, sources: Sources, encoding: str) -> list[list[str]]:
+def read_labels(given: Data, kind: Kind, sources: Sources, encoding: str) -> list[list[str]]:
     """Read each source's labels from a file with one a line, or from a table or JSONL with the column `kind`.
 
     Without a header, a line may start with its item's id, and its cells are as in WMT's `domain TAB document` files.
     """
-    file = read_input(path, encoding)
+    file = read_input(given, encoding, f"the {kind} labels")
     table = file.table(_HEADINGS[kind], keep_blanks=True) or _headerless(file, kind, sources)
     column = table.first_of(*_HEADINGS[kind])
     labels: list[list[str]] = [[] for _ in sources.ids]
@@ -31,7 +30,7 @@ def read_labels(path: Path, kind: Kind, sources: Sources, encoding: str) -> list
         if label and label not in labels[place]:
             labels[place].append(label)
     if not any(labels):
-        raise HardsetError(f"{path}: no line has a {kind}. Give one label a line.")
+        raise HardsetError(f"{file.path}: no line has a {kind}. Give one label a line.")
     return labels
 
 

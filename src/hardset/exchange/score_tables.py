@@ -3,10 +3,9 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.exchange.forms import read_input
+from hardset.exchange.forms import Data, read_input
 from hardset.exchange.headings import KEYS
 from hardset.exchange.runs import GREEDY
 from hardset.exchange.sources import Sources
@@ -28,9 +27,10 @@ class ScoreTable:
     """For the systems whose greedy output was scored beside their samples."""
 
 
-def read_scores(path: Path, sources: Sources, encoding: str) -> ScoreTable:
+def read_scores(given: Data, sources: Sources, encoding: str) -> ScoreTable:
     """Read a table or JSONL with `system`, `score`, `id` or `segment`, and perhaps `sample`."""
-    table = read_input(path, encoding).table(["score"])
+    file = read_input(given, encoding, "the scores")
+    path, table = file.path, file.table(["score"])
     if not table or not table.first_of(*KEYS) or not table.rows:
         raise HardsetError(
             f"{path}: no table of scores. Give the columns `system`, `score`, and `id` or `segment` (from 0), "

@@ -1,5 +1,6 @@
 """Systems' translations: line-aligned text, a table, JSONL with samples, or a run."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,9 +8,9 @@ from typing import Any
 
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import translation
-from hardset.exchange.forms import read_input
+from hardset.exchange.forms import Data, read_input
 from hardset.exchange.headings import KEYS
-from hardset.exchange.runs import GREEDY, SAMPLES, read_about, read_samples
+from hardset.exchange.runs import GREEDY, SAMPLES, RunDescription, RunSettings, read_about, read_samples
 from hardset.exchange.sources import JoinedRow, Sources
 from hardset.exchange.testsets import translations_table
 from hardset.storage.hashes import digest, item_id
@@ -32,7 +33,7 @@ class Outputs:
     greedy: list[str | None]
     flags: SampleFlags | None = None
     """None unless the file records them."""
-    run: dict[str, Any] = field(default_factory=dict)
+    run: RunSettings | None = None
     """The settings of the run that made them, if one did."""
 
 
@@ -43,25 +44,38 @@ def system_name(path: Path) -> str:
     return path.resolve().parent.name if path.name == SAMPLES else uncompressed_name(path).stem
 
 
-def read_outputs(path: Path, sources: Sources, encoding: str, pair: Pair | None = None) -> Outputs:
-    """Read a system's translations from a run's folder or from a file, and join them to the sources."""
-    folder = path if path.is_dir() else path.parent
-    if path.is_dir() or path.name == SAMPLES:
+def split_by_system(given: Data) -> Data:
+    """A DataFrame becomes a dict of systems: by its column `system`, or else a system for each column of texts."""
+    if not hasattr(given, "columns"):
+        return given
+    if "system" in given.columns:
+        return {name: rows.drop(columns="system") for name, rows in given.groupby("system", sort=False)}
+    keys = [name for name in given.columns if name in (*KEYS, "source")]
+    others = (name for name in given.columns if name not in (*keys, "reference", "category", "document"))
+    return {name: given[keys].assign(hypothesis=given[name]) for name in others}
+
+
+def read_outputs(
+    given: Data, sources: Sources, encoding: str = "utf-8", pair: Pair | None = None, name: str = "the system"
+) -> Outputs:
+    """Read a system's translations from a run, a file or data in memory, and join them to the sources."""
+    if isinstance(given, str | os.PathLike) and ((path := Path(given)).is_dir() or path.name == SAMPLES):
+        folder = path if path.is_dir() else path.parent
         if not (folder / SAMPLES).is_file():
             raise HardsetError(f"{folder}: a folder without {SAMPLES} is no run. For its files, write {folder}/*.")
         if about := read_about(folder):
             return _read_run(folder, about, sources)
-        path, encoding = folder / SAMPLES, "utf-8"
-    table = translations_table(read_input(path, encoding), sources, _TEXT_COLUMNS, pair)
+        given, encoding = folder / SAMPLES, "utf-8"
+    table = translations_table(read_input(given, encoding, name), sources, _TEXT_COLUMNS, pair)
     if "sample" in table.columns and not table.first_of(*KEYS):
-        raise HardsetError(f"{path}: its samples do not say which item they translate. Add the column `id`.")
+        raise HardsetError(f"{table.path}: its samples do not say which item they translate. Add the column `id`.")
     return _collect(table, sources.join(table, strictly=True), sources)
 
 
-def _read_run(folder: Path, about: dict[str, Any], sources: Sources) -> Outputs:
+def _read_run(folder: Path, about: RunDescription, sources: Sources) -> Outputs:
     """Samples from `n` on belong to an extension of the run that is not finished yet."""
     records = read_samples(folder)
-    places = _run_places(about["settings"]["sources"], [str(record.get("id")) for _, record in records], sources)
+    places = _run_places(about.settings.sources, [str(record.get("id")) for _, record in records], sources)
     if places is None:
         raise HardsetError(
             f"{folder} is a run on other sources than {sources.name}. Name the test set that it translated."
@@ -70,10 +84,10 @@ def _read_run(folder: Path, about: dict[str, Any], sources: Sources) -> Outputs:
         JoinedRow(place, line, record)
         for line, record in records
         if (place := places.get(str(record.get("id")))) is not None
-        and not (isinstance(record.get("sample"), int) and record["sample"] >= about["n"])
+        and not (isinstance(record.get("sample"), int) and record["sample"] >= about.n)
     )
-    outputs = _collect(Table(folder / SAMPLES, ["id", "sample", "text"], records), rows, sources, about["n"])
-    outputs.run = about["settings"]
+    outputs = _collect(Table(folder / SAMPLES, ["id", "sample", "text"], records), rows, sources, about.n)
+    outputs.run = about.settings
     return outputs
 
 
@@ -120,8 +134,8 @@ def _collect(table: Table, rows: Iterable[JoinedRow], sources: Sources, n: int =
 def _texts(table: Table, line: int, row: dict[str, Any], column: str | None) -> dict[int | str, str | None]:
     """A row's translations by sample number."""
     sample = row.get("sample", 0)
-    if isinstance(row.get("samples"), list):
-        texts = dict(enumerate(row["samples"])) | {GREEDY: row.get(GREEDY)}
+    if isinstance(listed := row.get("samples", row.get(column or "")), list):
+        texts = dict(enumerate(listed)) | {GREEDY: row.get(GREEDY)}
     elif column in row and "samples" not in row and (sample == GREEDY or str(sample).isdecimal()):
         texts = {sample if sample == GREEDY else int(sample): row[column]}
     else:
@@ -130,4 +144,4 @@ def _texts(table: Table, line: int, row: dict[str, Any], column: str | None) -> 
         )
     if not all(text is None or isinstance(text, str) for text in texts.values()):
         raise HardsetError(f"{table.path}, line {line}: a translation must be a string, or null if it is missing.")
-    return texts if "sample" in row or "samples" in row else {0: translation(texts[0])}
+    return texts if "sample" in row or isinstance(listed, list) else {0: translation(texts[0])}

@@ -1,25 +1,26 @@
 """Test sets that are no suite, and the references that users bring."""
 
-from pathlib import Path
-
+from hardset.checks.misalignment import misalignment_notes
+from hardset.checks.references import require_translations
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import translation
-from hardset.exchange.forms import InputFile, read_input
+from hardset.exchange.forms import Data, InputFile, read_input
 from hardset.exchange.headerless import keyed_table, sources_table, unclear_columns
 from hardset.exchange.headings import TRANSLATIONS, reference_columns, references_in
 from hardset.exchange.sources import Sources
-from hardset.storage.delimited import Row
+from hardset.progress import log
+from hardset.storage.delimited import NumberedRow
 from hardset.storage.tables import Table
 from hardset.text.languages import Pair
 
 
-def read_sources(path: Path, encoding: str, pair: Pair | None = None) -> Sources:
+def read_sources(given: Data, encoding: str = "utf-8", pair: Pair | None = None) -> Sources:
     """Read a file with a source a line, or a table or JSONL with `source`.
 
     The columns `id`, `segment`, `reference`, `category` and `document` are used where the file has them.
     """
-    file = read_input(path, encoding)
-    is_empty = file.form in ("text", "jsonl") and not any(map(str.strip, file.lines))
+    file = read_input(given, encoding, "the sources")
+    path, is_empty = file.path, file.form in ("text", "jsonl") and not any(map(str.strip, file.lines))
     table = None if is_empty else file.table(["source"], pair) or sources_table(file)
     if not table or not table.rows:
         problem = "no rows under the header" if table else "the file is empty"
@@ -51,15 +52,18 @@ def read_sources(path: Path, encoding: str, pair: Pair | None = None) -> Sources
     )
 
 
-def read_references(path: Path, sources: Sources, encoding: str, pair: Pair | None = None) -> list[list[str]]:
+def read_references(file: InputFile, sources: Sources, pair: Pair | None = None) -> list[list[str]]:
     """Read each source's references from a file with one a line, or from a table or JSONL."""
-    table = translations_table(read_input(path, encoding), sources, ("reference", *TRANSLATIONS, "text"), pair)
+    table = translations_table(file, sources, ("reference", *TRANSLATIONS, "text"), pair)
     columns = reference_columns(table)
     references: list[list[str]] = [[] for _ in sources.ids]
     for place, line, row in sources.join(table, strictly=True):
         references[place] += references_in(table, line, row, columns)
     if not any(map(usable_references, references)):
-        raise HardsetError(f"{path}: every line is empty. Check the path.")
+        raise HardsetError(f"{file.path}: every line is empty. Check the path.")
+    require_translations(str(file.path), sources.texts, list(map(usable_references, references)), pair)
+    for note in misalignment_notes(str(file.path), sources.texts, [row[0] if row else None for row in references]):
+        log.warning(note)
     return references
 
 
@@ -73,7 +77,7 @@ def translations_table(file: InputFile, sources: Sources, wanted: tuple[str, ...
     if table := file.table(wanted, pair, keep_blanks=True):
         return table
     table = keyed_table(file, sources, "target")
-    rows: list[Row] = [(line, row["target"].strip().split("\t")) for line, row in table.rows]
+    rows: list[NumberedRow] = [(line, row["target"].strip().split("\t")) for line, row in table.rows]
     split_rows, split_sources = sum(len(cells) > 1 for _, cells in rows), sum("\t" in text for text in sources.texts)
     if 2 * split_rows > sum(any(cells) for _, cells in rows) and 2 * split_sources <= len(sources):
         raise unclear_columns(file, rows, f"`id` and `{wanted[0]}`")

@@ -1,11 +1,10 @@
-"""build."""
+"""`hardset build`."""
 
 from typing import Any
 
 import click
 
 from hardset.cli import options
-from hardset.cli.mining import corpus_options
 
 
 @click.command()
@@ -23,7 +22,8 @@ from hardset.cli.mining import corpus_options
 @click.option("--parser", type=click.Choice(["spacy", "benepar"]), help="Override the recipe's parser.")
 @click.option("--parser-model", default="", metavar="FOLDER", help="The benepar model, by folder or name.")
 @click.option("--estimator", metavar="FILE", help="Pick with a light estimator from `hardset validate --refit`.")
-@corpus_options
+@click.option("--dimension", "dimensions", multiple=True, metavar="MODULE:NAME", help="One of your own; repeats.")
+@options.corpus_options
 @options.spacy_model
 @options.lexicon
 @options.swap
@@ -49,9 +49,9 @@ def build(recipe: str, no_cache: bool, **arguments: Any) -> None:
 
     main = {name: arguments.pop(name) for name in ("pair", "corpus", "parallel", "size", "seed", "output")}
     suite = build(recipe, **main, options=BuildOptions(cache=not no_cache, **arguments))
-    print_suite(suite.manifest, suite.items)
+    print_suite(suite)
     click.echo(f"Suite: {main['output'] or suite.path}")
-    if not main["corpus"] and not load_recipe(recipe).corpus:
+    if not main["corpus"] and not load_recipe(recipe, {"dimensions": arguments["dimensions"]}).corpus:
         click.echo(
             "\nThis came from a sample of 106 articles. To download and mine a whole Wikipedia, run:\n"
             "  make suite PAIR=en-zh CORPUS=wikipedia:en SIZE=500\n"

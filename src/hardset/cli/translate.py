@@ -1,16 +1,17 @@
-"""translate and doctor."""
+"""`hardset translate`."""
 
 from typing import Any
 
 import click
 
 from hardset.cli import options
+from hardset.systems.registry import BACKENDS
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("testset")
-@click.option("--backend", required=True, type=click.Choice(["vllm", "openai", "transformers"]))
-@click.option("--model", required=True, help="A Hugging Face name or a folder; for openai, the server's name for it.")
+@click.option("--backend", required=True, metavar="NAME", help=f"{', '.join(BACKENDS)}, or your own as module:Name.")
+@click.option("--model", default="", help="A Hugging Face name or a folder; for openai, the server's name for it.")
 @click.option("-o", "--output", required=True, metavar="FOLDER", help="The run. An unfinished one is resumed.")
 @click.option("--pair", help="Source and target, such as zh-en.  [default: the suite's]")
 @click.option("--url", help="The server's address, ending in /v1.")
@@ -57,16 +58,3 @@ def translate(testset: str, **arguments: Any) -> None:
         )
     if run.flags["unclosed_reasoning"] and not arguments["thinking"]:
         click.echo("This model thinks although it was asked not to. Start a new run with --thinking to give it room.")
-
-
-@click.command()
-def doctor() -> None:
-    """Show devices, installed extras, downloaded models and the cache.
-
-    \b
-    Example:
-      hardset doctor
-    """
-    from hardset.compute.doctor import doctor
-
-    click.echo(doctor())

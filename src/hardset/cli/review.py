@@ -1,4 +1,4 @@
-"""review."""
+"""`hardset review`."""
 
 from contextlib import suppress
 from typing import Any
@@ -59,16 +59,17 @@ def _serve(suite: str, **arguments: Any) -> None:
     with review_server(suite, **arguments) as server, suppress(KeyboardInterrupt):
         click.echo(f"Open {server.url}")
         click.echo(
-            f"Decisions by {server.desk.reviewer} are saved at once in {server.desk.board.folder}. Ctrl+C stops."
+            f"Decisions by {server.about['reviewer']} are saved at once in {server.about['folder']}. Ctrl+C stops."
         )
         server.serve_forever()
 
 
 def _show_status(suite: str, decisions: str | None, disputes: bool) -> None:
+    from hardset.report.terminal import print_table
     from hardset.review.review import review_status
-    from hardset.review.wording import dispute_lines, summary, table
     from hardset.storage.tables import printable
 
     status = review_status(suite, decisions=decisions)
-    lines = [*table(status), "", *summary(status), *(dispute_lines(status) if disputes else [])]
+    print_table(*status.table())
+    lines = ["", *status.summary(), *(status.disputes() if disputes else [])]
     click.echo("\n".join(map(printable, [*lines, f"Decisions: {status.folder}"])))

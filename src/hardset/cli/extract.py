@@ -1,40 +1,22 @@
-"""extract."""
+"""`hardset extract`."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from hardset.cli import options
-
-Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def _counts(counts: Counter[str]) -> str:
     return ", ".join(f"{reason} {count:,}" for reason, count in counts.most_common()) or "none"
 
 
-def corpus_options(command: Command) -> Command:
-    """The options that choose what part of a corpus is read."""
-    for option in (
-        click.option("--revised-before", metavar="DATE", help="Keep pages last revised before this day."),
-        click.option(
-            "--revised-after", metavar="DATE", help="Keep pages last revised on this day (YYYY-MM-DD) or later."
-        ),
-        click.option(
-            "--parts", type=click.IntRange(1), help="Read only the first files of a wikipedia: or hf: corpus."
-        ),
-    ):
-        command = option(command)
-    return command
-
-
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
 @click.option("--lang", default="en", show_default=True, help="The corpus's language, such as en, zh, zh-Hant or de.")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The JSONL file to write, or its URL.")
-@corpus_options
+@options.corpus_options
 @options.workers
 @options.engine
 @options.encoding

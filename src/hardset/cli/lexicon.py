@@ -1,4 +1,4 @@
-"""lexicon."""
+"""`hardset lexicon`."""
 
 from typing import Any
 

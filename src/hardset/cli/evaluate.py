@@ -1,4 +1,4 @@
-"""evaluate and report."""
+"""`hardset evaluate`."""
 
 import math
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.metrics.registry import DEFAULT, METRICS
 
 WORSE_STATUS = 3
 
@@ -29,9 +30,8 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option("--reference", "references", multiple=True, metavar="FILE", help="Text, a table or JSONL; repeats.")
 @click.option(
     "--metrics",
-    help="Any of bleu, chrf, chrf++, ter, each also as sentence-NAME; meteor, meteor-wordnet, rouge-1, rouge-2, "
-    "rouge-l, inner; comet, comet-20, cometkiwi, comet-qe, xcomet, bertscore, bleurt, labse, xnli, each also as "
-    "NAME=MODEL.  [default: bleu,chrf]",
+    help=f"Any of {', '.join(METRICS)}, or your own as module:Name. A neural one also takes NAME=MODEL.  "
+    f"[default: {','.join(DEFAULT)}]",
 )
 @click.option("--precision", type=click.Choice(["fp32", "bf16", "fp16"]), default="fp32", help="Of neural metrics.")
 @click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
@@ -90,39 +90,3 @@ def evaluate(testset: str, systems: tuple[str, ...], no_cache: bool, fail_if_wor
         click.echo(f"Results: {main['output']}\nReport: {Path(main['output'], PAGE)}")
     if fail_if_worse and any(row.outcome == "worse" for row in evaluation.regressions):
         raise SystemExit(WORSE_STATUS)
-
-
-@click.command()
-@click.argument("results")
-@click.option("-o", "--output", metavar="FILE", help="Ends in .html, .md or .tex.  [default: RESULTS/report.html]")
-@click.option(
-    "--format",
-    type=click.Choice(["html", "markdown", "latex"], case_sensitive=False),
-    help="Markdown and LaTeX are printed, unless -o names a file.  [default: by the output's name]",
-)
-@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Show only this metric; repeats.")
-@click.option(
-    "--category",
-    "categories",
-    multiple=True,
-    metavar="NAME",
-    help="The category of leaderboards and matrices; repeats.  [default: every one on a page, otherwise `all`]",
-)
-@click.option("--figures", metavar="FOLDER", help="Also write each chart and heat map as SVG and PDF.")
-@options.overwrite
-def report(results: str, **arguments: Any) -> None:
-    """Render stored results as HTML, Markdown or LaTeX, without scoring again.
-
-    RESULTS is a folder that `hardset evaluate -o` wrote. Given a suite instead, it describes the suite, in a page in
-    the current folder.
-
-    \b
-    Examples:
-      hardset report results
-      hardset report results -o tables.tex --metric comet --category all --category word --figures figures
-      hardset report suites/default-en-zh/v1 -o suite.html
-    """
-    from hardset.report.report import make_report
-
-    made = make_report(results, **arguments)
-    click.echo(made if isinstance(made, str) else f"Report: {made}\n", nl=False)

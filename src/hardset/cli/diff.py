@@ -1,21 +1,6 @@
-"""verify and diff."""
+"""`hardset diff`."""
 
 import click
-
-
-@click.command()
-@click.argument("suite")
-def verify(suite: str) -> None:
-    """Check that a suite is exactly as it was built.
-
-    \b
-    Example:
-      hardset verify suites/default-en-zh/v1
-    """
-    from hardset.exchange.suites import verify
-
-    found = verify(suite)
-    click.echo(f"{suite} is intact: {len(found.items):,} items, content hash {found.manifest['content_hash']}")
 
 
 @click.command()
@@ -28,8 +13,8 @@ def diff(old: str, new: str) -> None:
     Example:
       hardset diff suites/default-en-zh/v1 suites/default-en-zh/v2
     """
-    from hardset.exchange.suites import diff
     from hardset.storage.tables import printable
+    from hardset.suite.inspection import diff
 
     found = diff(old, new)
     lines = [

@@ -1,0 +1,184 @@
+"""The first stage: read every input once, and refuse what would go wrong later."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from hardset.compute.engines import check_engine
+from hardset.errors import HardsetError, readable
+from hardset.evaluation.batches import Scored
+from hardset.evaluation.coverage import Mask, Translations, settle_outputs, wrong_language_notes
+from hardset.evaluation.loaded_scores import load_scores
+from hardset.evaluation.metric_choice import MetricChoice, Metrics, choose_metrics
+from hardset.evaluation.options import EvaluateOptions
+from hardset.evaluation.provenance import selection_notes
+from hardset.evaluation.regressions import check_baseline
+from hardset.evaluation.unicode_forms import in_nfc
+from hardset.exchange.evaluation_set import EvaluationSet, load_evaluation_set, require_language
+from hardset.exchange.forms import Data, are_paths
+from hardset.exchange.system_outputs import read_outputs, split_by_system, system_name
+from hardset.metrics.base import Metric
+from hardset.progress import log
+from hardset.records import Measurement
+from hardset.storage.hashes import digest
+from hardset.storage.paths import optional_path
+from hardset.storage.reading import uncompressed_name
+from hardset.storage.tables import printable
+from hardset.suite.storage import Suite
+from hardset.text.identification import likeliest_language
+from hardset.text.languages import UNKNOWN, Pair, get_pair
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Everything that an evaluation works on, read and checked."""
+
+    test_set: EvaluationSet
+    pair: Pair
+    systems: dict[str, Translations]
+    """Empty where only scores were loaded."""
+    covered: Mask
+    """The sources on which the systems are compared."""
+    choice: MetricChoice
+    loaded: list[Scored]
+    measurements: dict[int, Measurement]
+    """Why a source is in a slice by difficulty, by its place."""
+    files: list[Path]
+    options: EvaluateOptions
+    notes: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        """The systems, in the order in which they were given."""
+        return list(self.systems or self.loaded[0].systems)
+
+    @property
+    def metrics(self) -> list[Metric]:
+        """Those that are to be computed, and then those that were loaded."""
+        return self.choice.metrics + [scored.metric for scored in self.loaded]
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of what decides the scores."""
+        test_set, options = self.test_set, self.options
+        return digest(
+            [test_set.identity, str(self.pair), test_set.clusters.tolist(), self.names],
+            [(name, places.tolist()) for name, places in test_set.categories.items()],
+            [digest(system.samples, system.greedy) for system in self.systems.values()],
+            [(metric.name, metric.signature, metric.higher_is_better) for metric in self.metrics],
+            [options.missing, options.draws, options.seed, dict(options.detect), options.baseline, options.unicode],
+        )
+
+
+def load(
+    testset: Suite | Data,
+    systems: Data,
+    pair: str | None,
+    references: Data,
+    metrics: Metrics | None,
+    scores: Data,
+    options: EvaluateOptions,
+) -> Inputs:
+    """Read what `evaluate` was given."""
+    check_engine(options.engine)
+    test_set = load_evaluation_set(testset, pair, references, options.categories, options.documents, options.encoding)
+    given = _named(split_by_system(systems), "system", system_name)
+    tables = _named(scores, "scores", lambda path: uncompressed_name(path).stem)
+    if not given and not tables:
+        raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
+    outputs = {
+        name: read_outputs(data, test_set.sources, options.encoding, test_set.pair, f"the system {name}")
+        for name, data in given.items()
+    }
+    translations, covered, coverage_notes = settle_outputs(outputs, test_set.sources, options.missing)
+    languages = _languages(test_set, translations)
+    if options.unicode == "nfc":
+        translations, test_set = in_nfc(translations, test_set)
+    loaded, score_notes = load_scores(tables, list(translations), test_set.sources, covered, options)
+    choice = choose_metrics(metrics, tables, test_set, languages.target, translations, options)
+    paths = [testset, options.categories, options.documents, *given.values(), *tables.values()]
+    paths += references if isinstance(references, list | tuple) and are_paths(references) else [references]
+    files = [Path(path) for path in paths if isinstance(path, str | os.PathLike)]
+    notes = coverage_notes + wrong_language_notes(translations, languages.target) + score_notes + choice.notes
+    inputs = Inputs(test_set, languages, translations, covered, choice, loaded, {}, files, options, notes)
+    if options.baseline is not None:
+        check_baseline(options.baseline, inputs.names, inputs.metrics)
+    runs = {name: translations[name].run if translations else None for name in inputs.names}
+    return _sliced(replace(inputs, notes=notes + selection_notes(test_set.suite, runs, inputs.metrics)))
+
+
+def _named(given: Data, kind: str, default_name: Callable[[Path], str]) -> dict[str, Data]:
+    """Names are as the tables will store them."""
+    if isinstance(given, Mapping):
+        entries = list(given.items())
+    else:
+        entries = []
+        for entry in given if isinstance(given, list | tuple) else [given]:
+            if not isinstance(entry, str | os.PathLike) or (" " in str(entry) and not are_paths([_split(entry)[1]])):
+                raise HardsetError(
+                    f"The {kind} {entry!r:.60} is no file. Check the path; from Python, give data in memory as a dict, "
+                    "such as {'name': translations}."
+                )
+            name, path = _split(entry)
+            entries.append((name or default_name(Path(path)), Path(path)))
+    named: dict[str, Data] = {}
+    for written, data in entries:
+        if (name := printable(readable(str(written)))) in named:
+            raise HardsetError(f"{named[name]} and {data} would both be called '{name}'. Write one as NAME={data}.")
+        named[name] = data
+    return named
+
+
+def _split(entry: str | os.PathLike[str]) -> tuple[str, str]:
+    """The two sides of `name=path`. A file may have that sign in its name."""
+    name, equals, path = os.fspath(entry).partition("=")
+    return (name, path) if name and equals and not os.access(entry, os.F_OK) else ("", os.fspath(entry))
+
+
+def _languages(test_set: EvaluationSet, systems: Mapping[str, Translations]) -> Pair:
+    """The pair that was named, or a run's, or else a guess. A wrong target would silently pick the wrong tokeniser."""
+    pair = test_set.pair
+    for name, system in systems.items():
+        if system.run and system.run.pair:
+            pair = pair or get_pair(system.run.pair)
+            if not pair.matches(get_pair(system.run.pair)):
+                raise HardsetError(f"{name} is a run for {system.run.pair}, not {pair}. Check --pair and the systems.")
+    references = [text for row in test_set.references for text in row]
+    if pair:
+        if references:  # outputs in the wrong language are a result, not a mistake
+            require_language(pair.target, references, "the references", f"the target of {pair}")
+        return pair
+    texts: Sequence[str] = references or [row[0] for system in systems.values() for row in system.samples]
+    if target := likeliest_language(texts):
+        log.info("The target language looks like %s. Pass --pair if it is not.", target.name)
+    elif texts:
+        what = "references" if references else "outputs"
+        raise HardsetError(f"The language of the {what} is not clear. Name it with --pair, such as --pair en-zh.")
+    return Pair(likeliest_language(test_set.sources.texts) or UNKNOWN, target or UNKNOWN)
+
+
+def _sliced(inputs: Inputs) -> Inputs:
+    """With the slices by difficulty, if they were asked for. A file that was named for them must be right anyway."""
+    test_set, options = inputs.test_set, inputs.options
+    if options.spacy_model and not Path(options.spacy_model).is_dir():
+        raise HardsetError(f"{options.spacy_model}: no such folder. Check --spacy-model.")
+    if not options.by_difficulty:
+        if options.lexicon:
+            from hardset.lexicon.table import read_lexicon
+
+            read_lexicon(Path(options.lexicon), inputs.pair)
+        return inputs
+    from hardset.rating.by_difficulty import slice_by_difficulty
+
+    resources = optional_path(options.lexicon), optional_path(options.spacy_model)
+    slices, measurements, notes = slice_by_difficulty(test_set.sources.texts, inputs.pair, *resources, options.cache)
+    if taken := sorted(slices.keys() & test_set.categories.keys()):
+        if options.categories is not None or not test_set.sources.categories:
+            raise HardsetError(
+                f"{test_set.sources.name} already has the category '{taken[0]}'. Leave out --by-difficulty."
+            )
+        notes = [f"The slices by difficulty replace the test set's own categories {', '.join(taken)}.", *notes]
+    sliced = replace(test_set, categories=test_set.categories | slices)
+    return replace(inputs, test_set=sliced, measurements=measurements, notes=inputs.notes + notes)
