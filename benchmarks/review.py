@@ -13,8 +13,10 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.setting import cpu_timed, wmt23
 from hardset import __version__
-from hardset.records import CATEGORIES, LENGTH_HALVES, Item
+from hardset.difficulty.registry import CATEGORIES
+from hardset.records import Item
 from hardset.review.review import export_review, finish_review, import_review, record_review
+from hardset.suite.manifest import Manifest
 from hardset.suite.storage import Suite, store_suite
 from tests.conftest import BROWSER_FLAGS
 
@@ -38,12 +40,12 @@ def large_suite(pair: str, folder: Path) -> Suite:
         before, source, after = (texts[(number + offset) % len(texts)] for offset in range(3))
         category = CATEGORIES[number % len(CATEGORIES)]
         word = {"word": f"word{number // 40}", "spans": [[0, 4]]} if category in ("word", "entropy") else {}
-        half = LENGTH_HALVES[number % 2] if category == "length" else ""
+        half = ("short", "long")[number % 2] if category == "length" else ""
         facts = {"evidence": {"summary": "why", **word}, "stratum": number // 5 % 10, "before": before, "after": after}
         candidates.append(Item(f"h{number}", f"{source} ({number})", category, half, **facts))
     about = {"name": "large", "pair": pair, "hardset": __version__, "length_unit": "words", "categories": {}}
     size = CANDIDATES // 2
-    return store_suite(about | {"notes": []}, candidates[:size], candidates[size:], None, folder)[0]
+    return store_suite(Manifest(**about | {"notes": []}), candidates[:size], candidates[size:], None, folder)[0]
 
 
 def key_times(page: Page, suite: Suite, label: str) -> None:

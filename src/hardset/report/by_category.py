@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hardset.records import CONTROL
 from hardset.report.colours import SERIES, shade
-from hardset.report.document import Block, Cell, Chart, Series, Table, figure, interval, p_value
+from hardset.report.document import Block, Cell, Chart, Series, TableBlock, figure, interval, p_value
 from hardset.report.view import View, rank_range, scope, spelled
 from hardset.results import MEAN_OF_SYSTEMS, Score
 
@@ -20,7 +20,7 @@ def dimension_blocks(view: View) -> list[Block]:
     return blocks
 
 
-def _heat_map(view: View, metric: str) -> Table:
+def _heat_map(view: View, metric: str) -> TableBlock:
     boards = {category: view.board(metric, category) for category in view.categories_of(metric)}
     found = {(row.system, category): row for category, board in boards.items() for row in board}
     systems, digits, sign = [row.system for row in boards[view.overall(metric)]], view.digits(metric), view.sign(metric)
@@ -45,7 +45,7 @@ def _heat_map(view: View, metric: str) -> Table:
             "In each column, bold marks the systems that no other significantly beats. The spread is the standard "
             "deviation of the systems' scores: the larger it is, the further a category sets them apart."
         )
-    return Table(
+    return TableBlock(
         key="dimensions", metric=metric, heat=True, title=f"{spelled(metric)} by category", caption=caption,
         legend=f"Darker is {'higher' if view.diagnostic(metric) else 'better'}.",
         headers=["System", *boards], footer=footer,
@@ -65,7 +65,7 @@ def _rank_changes(view: View, metric: str) -> Iterator[Block]:
         rise = ranks[row.system][0] - (row.rank or 0)
         return Cell(f"{row.rank} ({rank_range(row)})", fill=shade(rise / max(3, len(board) / 3)) if rise else "")
 
-    yield Table(
+    yield TableBlock(
         key="rank-changes", metric=metric, half=True, title=f"Ranks by {spelled(metric)}",
         caption="Rank ranges are in brackets. Within its range, a system changes places by chance.",
         legend=f"Colours show places gained or lost against the rank on {scope(base)}.",
@@ -96,7 +96,7 @@ def _gaps(view: View, metric: str) -> Iterator[Block]:
             yield Cell(text, "strong" if row.p < view.alpha else "", hint=f"p: {p_value(row.p) or 'none'}")
 
     harder = "lower" if view.diagnostic(metric) else "harder"
-    yield Table(
+    yield TableBlock(
         key="gaps", metric=metric, half=True, title=f"Is it hard? The gap to the control in {name}",
         caption=f"Each category minus the control, with its 95% interval. "
         f"{'Below' if view.sign(metric) > 0 else 'Above'} zero is {harder}. Bold intervals leave out zero; they are "

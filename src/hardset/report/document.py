@@ -66,7 +66,7 @@ class Text(Block):
 
 
 @dataclass(kw_only=True)
-class Table(Block):
+class TableBlock(Block):
     """This block is a table."""
 
     caption: str = ""
@@ -112,8 +112,8 @@ class Listing(NamedTuple):
     settings: dict[str, Any]
 
 
-class Document(NamedTuple):
-    """A document is a whole report."""
+class Report(NamedTuple):
+    """A report is a document of sections, which any format can render."""
 
     title: str
     facts: list[str]
@@ -123,7 +123,7 @@ class Document(NamedTuple):
     categories: Sequence[str] = ()
     listing: Listing | None = None
 
-    def only(self, metrics: Sequence[str], categories: Sequence[str]) -> "Document":
+    def only(self, metrics: Sequence[str], categories: Sequence[str]) -> "Report":
         """Return the document without the blocks of other metrics and categories."""
         sections = [
             section._replace(blocks=[block for block in section.blocks if block.belongs_to(metrics, categories)])

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from hardset.progress import log
 from hardset.report.colours import MUTED, SERIES
-from hardset.report.document import Block, Chart, Document, Table
+from hardset.report.document import Block, Chart, Report, TableBlock
 from hardset.storage.hashes import digest
 from hardset.storage.tables import printable
 
@@ -32,7 +32,7 @@ _STYLE = {
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw_figures(document: Document, folder: Path) -> None:
+def draw_figures(document: Report, folder: Path) -> None:
     """Write each of the document's charts and heat maps to `folder`."""
     installed = sorted(font_manager.get_font_names())
     fallbacks = [name for stem in _WIDE_FONTS for name in [font for font in installed if font.startswith(stem)][:1]]
@@ -57,14 +57,14 @@ def _plain(name: str) -> str:
     return re.sub("[^A-Za-z0-9]+", "_", name)[:30] + "_" + digest(name)[:6]
 
 
-def _figures(document: Document) -> Iterator[tuple[Block, Any]]:
+def _figures(document: Report) -> Iterator[tuple[Block, Any]]:
     for block in document.blocks():
         if isinstance(block, Chart):
             rows = len(block.series if block.kind == "ranks" else block.labels)
             figure = Figure((4.6, 0.9 + 0.23 * rows))
             (_ranks if block.kind == "ranks" else _rows)(figure.subplots(), block)
             yield block, figure
-        elif isinstance(block, Table) and block.heat:
+        elif isinstance(block, TableBlock) and block.heat:
             widest = max(len(cell.text) for row in block.rows for cell in row[1:])
             figure = Figure(
                 (max(0.62, 0.075 * widest) * len(block.headers), 0.27 * (len(block.rows) + len(block.footer)))
@@ -106,7 +106,7 @@ def _ranks(axes: Any, chart: Chart) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def _heat_map(axes: Any, table: Table) -> None:
+def _heat_map(axes: Any, table: TableBlock) -> None:
     rows = table.rows + table.footer
     colours = [[list(bytes.fromhex(cell.fill or "FFFFFF")) for cell in row[1:]] for row in rows]
     axes.pcolormesh(np.array(colours) / 255, edgecolor="white", linewidth=1)

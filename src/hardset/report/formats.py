@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from hardset.registry import Registry
 
 if TYPE_CHECKING:
-    from hardset.report.document import Document
+    from hardset.report.document import Report
 
 
 class ReportFormat(ABC):
@@ -17,7 +17,7 @@ class ReportFormat(ABC):
     """Whether its reader can switch categories and browse the items. Such a report is never printed."""
 
     @abstractmethod
-    def render(self, document: "Document") -> str:
+    def render(self, document: "Report") -> str:
         """Return the file's text."""
 
 

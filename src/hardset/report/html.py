@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 
-from hardset.report.document import Block, Cell, Chart, Table, Text, spell
+from hardset.report.document import Block, Cell, Chart, TableBlock, Text, spell
 from hardset.storage.tables import printable
 
 _PLOTTED = ("values", "low", "high")
@@ -34,14 +34,14 @@ def block_html(block: Block, hidden: bool = False) -> str:
         outer, inner = ("blockquote", "p") if block.kind == "quote" else ("ul", "li")
         sentences = (spell(sentence, escape, "<bdi class=name>", "</bdi>") for sentence in block.sentences)
         parts += [f"<{outer}>", *(f"<{inner}>{sentence}</{inner}>" for sentence in sentences), f"</{outer}>"]
-    elif isinstance(block, Table | Chart):
-        parts.append(_table(block) if isinstance(block, Table) else _chart(block))
-        if caption := f"{block.legend if isinstance(block, Table) else ''} {block.caption}".strip():
+    elif isinstance(block, TableBlock | Chart):
+        parts.append(_table(block) if isinstance(block, TableBlock) else _chart(block))
+        if caption := f"{block.legend if isinstance(block, TableBlock) else ''} {block.caption}".strip():
             parts.append(f"<p class=caption>{text(caption)}</p>")
     return "".join(parts) + "</div>\n"
 
 
-def _table(table: Table) -> str:
+def _table(table: TableBlock) -> str:
     head = "".join(
         f"<th scope=col{' class=words' * (place < table.words)}><bdi>{text(header)}</bdi></th>"
         for place, header in enumerate(table.headers)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hardset.report.document import Block, Cell, Document, Table, Text, spell
+from hardset.report.document import Block, Cell, Report, TableBlock, Text, spell
 from hardset.report.formats import ReportFormat
 from hardset.storage.hashes import digest
 
@@ -44,7 +44,7 @@ class Latex(ReportFormat):
 
     suffixes = (".tex",)
 
-    def render(self, document: Document) -> str:
+    def render(self, document: Report) -> str:
         parts = [rf"{{\LARGE {_line(document.title)}\par}}\medskip", _line(", ".join(document.facts))]
         for section in document.sections:
             if found := [part for block in section.blocks for part in _block(block)]:
@@ -62,7 +62,7 @@ def _line(sentence: str) -> str:
 
 
 def _block(block: Block) -> Iterator[str]:
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         for start in range(0, len(block.rows), ROWS_A_PAGE):
             yield _table(block, start)
     elif isinstance(block, Text):
@@ -74,7 +74,7 @@ def _block(block: Block) -> Iterator[str]:
         yield "\n".join(lines)
 
 
-def _table(table: Table, start: int) -> str:
+def _table(table: TableBlock, start: int) -> str:
     rows, last = table.rows[start : start + ROWS_A_PAGE], start + ROWS_A_PAGE >= len(table.rows)
     columns = "".join(_column(table, place) for place in range(len(rows[0])))
     headers = list(map(_line, table.headers))
@@ -98,7 +98,7 @@ def _table(table: Table, start: int) -> str:
     return "\n".join(lines)
 
 
-def _column(table: Table, place: int) -> str:
+def _column(table: TableBlock, place: int) -> str:
     if place >= table.words:
         return "r"
     return r"p{0.62\linewidth}" if max(len(row[place].text) for row in table.rows) > 70 else "l"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hardset.report.document import Block, Cell, Document, Table, Text, spell
+from hardset.report.document import Block, Cell, Report, TableBlock, Text, spell
 from hardset.report.formats import ReportFormat
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$@]|:(?=//|\w+:)|(?<=www)\.|^[-+=](?=[-+= ]|$)|(?<=\d)[.)](?= )")
@@ -14,7 +14,7 @@ class Markdown(ReportFormat):
 
     suffixes = (".md",)
 
-    def render(self, document: Document) -> str:
+    def render(self, document: Report) -> str:
         parts = [f"# {_line(document.title)}", _line(" · ".join(document.facts))]
         for section in document.sections:
             if found := [part for block in section.blocks for part in _block(block)]:
@@ -28,11 +28,11 @@ def _line(sentence: str) -> str:
 
 
 def _block(block: Block) -> Iterator[str]:
-    if isinstance(block, Text | Table) and block.title:
+    if isinstance(block, Text | TableBlock) and block.title:
         yield f"### {_line(block.title)}"
     if isinstance(block, Text):
         yield "\n".join(f"{'>' if block.kind == 'quote' else '-'} {_line(line)}" for line in block.sentences)
-    elif isinstance(block, Table):
+    elif isinstance(block, TableBlock):
         width = len(block.rows[0])
         lines = [
             list(map(_line, block.headers)) or [""] * width,

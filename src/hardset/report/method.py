@@ -4,7 +4,7 @@ from typing import Any
 
 from hardset.compute.models import public_name
 from hardset.records import CONTROL
-from hardset.report.document import Block, Cell, Table, Text, counted, listed
+from hardset.report.document import Block, Cell, TableBlock, Text, counted, listed
 from hardset.report.standings import TESTS
 from hardset.report.view import View, spelled
 
@@ -47,9 +47,9 @@ def method_blocks(view: View) -> list[Block]:
     return blocks
 
 
-def settings_table(key: str, title: str, facts: dict[str, str]) -> Table:
+def settings_table(key: str, title: str, facts: dict[str, str]) -> TableBlock:
     """Return a table of names and values."""
-    return Table(key=key, title=title, words=2, headers=(), rows=[list(map(Cell, row)) for row in facts.items()])
+    return TableBlock(key=key, title=title, words=2, headers=(), rows=[list(map(Cell, row)) for row in facts.items()])
 
 
 def _run(settings: dict[str, Any]) -> str:

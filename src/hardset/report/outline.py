@@ -5,14 +5,14 @@ from collections import defaultdict
 from hardset.report.answer import answer_blocks
 from hardset.report.by_category import dimension_blocks
 from hardset.report.colours import shade
-from hardset.report.document import ITEMS, Block, Cell, Document, Section, Table, Text, counted, percent
+from hardset.report.document import ITEMS, Block, Cell, Report, Section, TableBlock, Text, counted, percent
 from hardset.report.method import method_blocks
 from hardset.report.sampling import sampling_blocks
 from hardset.report.standings import leaderboard_blocks, significance_blocks
 from hardset.report.view import View
 
 
-def outline(view: View) -> Document:
+def outline(view: View) -> Report:
     """Return the report's sections, the empty ones too; each format leaves out those that it has nothing for."""
     about, n = view.about, max(row.n for row in view.evaluation.scores)
     facts = [about.pair, counted(about.testset.items, "item"), counted(len(view.systems), "system")]
@@ -27,7 +27,7 @@ def outline(view: View) -> Document:
         Section("method", "Method", method_blocks(view)),
     ]
     title = f"Evaluation on {suite.name} {suite.version}" if suite else f"Evaluation on {about.testset.name}"
-    return Document(title, facts + [f"{n} samples a source"] * (n > 1), sections, view.metrics, view.shown_categories)
+    return Report(title, facts + [f"{n} samples a source"] * (n > 1), sections, view.metrics, view.shown_categories)
 
 
 def _left_out(view: View) -> list[Block]:
@@ -50,4 +50,4 @@ def _flags(view: View) -> list[Block]:
 
     rows = [[*map(Cell, key), *(cell(found.get(name)) for name in categories)] for key, found in rates.items()]
     headers = ["System", "Flag", *categories]
-    return [Table(key="flags", title="Flagged outputs", words=2, headers=headers, rows=rows)] if rows else []
+    return [TableBlock(key="flags", title="Flagged outputs", words=2, headers=headers, rows=rows)] if rows else []

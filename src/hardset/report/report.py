@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hardset.errors import HardsetError, require_extra
 from hardset.options import checking
-from hardset.report.document import Document
+from hardset.report.document import Report
 from hardset.report.formats import REPORT_FORMATS
 from hardset.report.listing import listing_of
 from hardset.report.notebook import Results
@@ -87,12 +87,12 @@ def _format_of(output: Path | None) -> str:
     raise HardsetError(f"{output}: the name does not tell the format. End it in {suffixes}, or pass --format.")
 
 
-def _document(evaluation: Evaluation) -> Document:
+def _document(evaluation: Evaluation) -> Report:
     view = View(evaluation)
     return outline(view)._replace(listing=listing_of(view))
 
 
-def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Document, Path]:
+def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Report, Path]:
     """Return the document, and where its page goes by default."""
     if isinstance(results, Evaluation):
         return _document(results), Path(PAGE)

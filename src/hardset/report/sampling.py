@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hardset.report.document import Block, Cell, Chart, Series, Table, Text, counted, figure, named, percent
+from hardset.report.document import Block, Cell, Chart, Series, TableBlock, Text, counted, figure, named, percent
 from hardset.report.view import View, grouped, scope, spelled
 from hardset.results import Planning, Ranking, Score, Stability, Variation
 
@@ -88,7 +88,7 @@ def _variation(view: View, board: list[Score], own: list[Variation], inner: list
         return list(map(Cell, texts + [shared.get(row.system, "")] * bool(shared)))
 
     headers = ["System", "n", spelled(metric), "Spread in a source", "Variance from sampling"]
-    yield Table(
+    yield TableBlock(
         key="variation", title=f"How samples vary, on {scope(board[0].category)}",
         caption="The spread is the standard deviation among one source's samples, averaged over sources."
         + " INNER is 100 when all samples use the same words." * bool(inner),
@@ -109,7 +109,7 @@ def _rankings(view: View, board: list[Score], rankings: list[Ranking]) -> Iterat
     def scores(kind: str) -> list[float]:
         return [found[system, kind].score if (system, kind) in found else math.nan for system in systems]
 
-    yield Table(
+    yield TableBlock(
         key="samples", half=True, title=f"{spelled(metric)} by the sample kept, on {scope(board[0].category)}",
         caption="The score, and the rank in brackets, if each source kept only its best, its worst or a random sample.",
         headers=["System", *kinds],
@@ -135,7 +135,7 @@ def _flips(view: View, board: list[Score], close: list[Planning]) -> Iterator[Bl
         pair = sorted((row.a, row.b), key=places.__getitem__)
         return list(map(Cell, [*pair, percent(row.flip_chance, 1), figure(row.difference, digits + 1), *needs]))
 
-    yield Table(
+    yield TableBlock(
         key="flips", half=True, words=2,
         title=f"Neighbours by {spelled(board[0].metric)} on {scope(board[0].category)}",
         caption="The chance that a run with one sample a source flips the pair; and the sources, or else the n, that "
@@ -146,7 +146,7 @@ def _flips(view: View, board: list[Score], close: list[Planning]) -> Iterator[Bl
 
 def _stability(stability: list[Stability]) -> Iterator[Block]:
     if stability:
-        yield Table(
+        yield TableBlock(
             key="stability", half=True, words=0,
             title=f"Fewer samples, by {spelled(stability[0].metric)} on {scope(stability[0].category)}",
             caption="How well simulated runs with a smaller n agree with the full ranking.",

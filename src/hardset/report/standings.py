@@ -1,7 +1,7 @@
 """The leaderboard, and the matrices of pairwise tests."""
 
 from hardset.report.colours import shade
-from hardset.report.document import Block, Cell, Chart, Series, Table, counted, figure, interval, p_value
+from hardset.report.document import Block, Cell, Chart, Series, TableBlock, counted, figure, interval, p_value
 from hardset.report.view import View, grouped, rank_range, scope, spelled
 from hardset.results import Score
 
@@ -21,7 +21,7 @@ def leaderboard_blocks(view: View) -> list[Block]:
     return blocks
 
 
-def _leaderboard(view: View, board: list[Score]) -> Table:
+def _leaderboard(view: View, board: list[Score]) -> TableBlock:
     metric, category = board[0].metric, board[0].category
     digits, ranked = view.digits(metric), board[0].rank is not None and len(board) > 1
     rows = [
@@ -33,7 +33,7 @@ def _leaderboard(view: View, board: list[Score]) -> Table:
         ]
         for row in board
     ]
-    return Table(
+    return TableBlock(
         key="leaderboard", metric=metric, category=category, half=True,
         title=f"{spelled(metric)} on {scope(category)}",
         caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}." + f" {RANGES}" * ranked,
@@ -57,7 +57,7 @@ def _intervals(view: View, board: list[Score]) -> Chart:
     )  # fmt: skip
 
 
-def _all_metrics(view: View, category: str) -> Table:
+def _all_metrics(view: View, category: str) -> TableBlock:
     boards = {metric: board for metric in view.metrics if (board := view.board(metric, category))}
     found = {(row.system, metric): row for metric, board in boards.items() for row in board}
 
@@ -71,7 +71,7 @@ def _all_metrics(view: View, category: str) -> Table:
         return Cell(f"{score} ({rank_range(row)})", "strong" if row.rank_low == 1 else "", fill)
 
     systems = dict.fromkeys(system for system, _ in found)
-    return Table(
+    return TableBlock(
         key="metrics", heat=True, category=category, title=f"Every metric on {scope(category)}",
         caption=f"Ranks are in brackets. {RANGES}" if view.systems[1:] else "",
         headers=["System", *map(spelled, boards)],
@@ -109,7 +109,7 @@ def significance_blocks(view: View) -> list[Block]:
             else:
                 caption += ". There are too few independent units for any difference to be significant"
         blocks.append(
-            Table(
+            TableBlock(
                 key="significance", metric=metric, category=category, upright_headers=len(board) > 5, heat=True,
                 title=f"Differences in {spelled(metric)} on {scope(category)}", caption=caption + ".",
                 headers=["", *(row.system for row in board[1:])], rows=rows,

@@ -6,7 +6,7 @@ from statistics import median
 
 from hardset.compute.models import public_name
 from hardset.records import ALL, Item, category_members
-from hardset.report.document import ITEMS, Block, Cell, Chart, Document, Section, Series, Table, Text, counted
+from hardset.report.document import ITEMS, Block, Cell, Chart, Report, Section, Series, TableBlock, Text, counted
 from hardset.report.listing import suite_listing
 from hardset.report.method import settings_table
 from hardset.suite.manifest import Manifest
@@ -22,7 +22,7 @@ def examples_of(items: Sequence[Item]) -> dict[str, list[Item]]:
     return {name: [items[at] for at in places[len(places) // 2 :][:EXAMPLES]] for name, places in members.items()}
 
 
-def suite_outline(suite: Suite) -> Document:
+def suite_outline(suite: Suite) -> Report:
     """Return the report on a suite. A folder of items alone has no manifest, and so no account of how it was made."""
     items, manifest = suite.items, suite.manifest or Manifest(name=suite.name, pair="", categories={})
     notes = [Text(key="notes", title="Read with care", kind="caution", sentences=manifest.notes)]
@@ -31,7 +31,7 @@ def suite_outline(suite: Suite) -> Document:
         for category, chosen in examples_of(items).items()
         for item in chosen
     ]
-    examples = Table(key="examples", words=3, headers=["Category", "Sentence", "Why"], rows=rows)
+    examples = TableBlock(key="examples", words=3, headers=["Category", "Sentence", "Why"], rows=rows)
     sections = [
         Section("counts", "Counts and lengths", [*_counts(manifest, items), *(notes if manifest.notes else [])]),
         Section("rejections", "What was refused", _rejections(manifest)),
@@ -46,7 +46,7 @@ def suite_outline(suite: Suite) -> Document:
         f"Suite {manifest.name} {manifest.version}".strip(),
         suite_listing(items, manifest.pair or "und-und"),
     )
-    return Document(title, list(filter(None, facts)), sections, (), [ALL, *category_members(items)], listing)
+    return Report(title, list(filter(None, facts)), sections, (), [ALL, *category_members(items)], listing)
 
 
 def _counts(manifest: Manifest, items: Sequence[Item]) -> list[Block]:
@@ -64,7 +64,7 @@ def _counts(manifest: Manifest, items: Sequence[Item]) -> list[Block]:
     ]
     low, high = ([row[len(row) * quarter // 4] for row in lengths.values()] for quarter in (1, 3))
     return [
-        Table(
+        TableBlock(
             key="counts", half=True, title="Items by category", caption=f"Lengths are in {unit}.",
             headers=["Category", "Items", "Shortest", "Median", "Longest"] + ["Eligible"] * bool(eligible),
             rows=[list(map(Cell, row)) for row in rows],
@@ -83,7 +83,7 @@ def _rejections(manifest: Manifest) -> list[Block]:
         labels, seen = [reason.replace("_", " ") for reason, _ in refused], manifest.sentences.get("seen")
         counts = [count for _, count in refused]
         blocks += [
-            Table(
+            TableBlock(
                 key="rejections", half=True, title="Sentences kept out of the pool", headers=["Reason", "Sentences"],
                 caption=f"Of {counted(seen, 'sentence')} read." if seen else "",
                 rows=[[Cell(label), Cell(f"{count:,}")] for label, count in zip(labels, counts, strict=True)],
@@ -99,7 +99,9 @@ def _rejections(manifest: Manifest) -> list[Block]:
             [Cell(reason.replace("_", " ")), *(Cell(f"{by[reason]:,}" if by[reason] else "") for by in passed.values())]
             for reason, _ in reasons
         ]
-        blocks.append(Table(key="passed-over", title="Candidates passed over", headers=["Reason", *passed], rows=rows))
+        blocks.append(
+            TableBlock(key="passed-over", title="Candidates passed over", headers=["Reason", *passed], rows=rows)
+        )
     return blocks
 
 

@@ -7,7 +7,7 @@ from string import Template
 import orjson
 
 from hardset.report.colours import MUTED, SERIES
-from hardset.report.document import ITEMS, Document, Listing, Section
+from hardset.report.document import ITEMS, Listing, Report, Section
 from hardset.report.formats import ReportFormat
 from hardset.report.html import asset, block_html, text
 from hardset.report.view import spelled
@@ -23,7 +23,7 @@ class Webpage(ReportFormat):
     suffixes = (".html", ".htm")
     interactive = True
 
-    def render(self, document: Document) -> str:
+    def render(self, document: Report) -> str:
         items, outputs, settings = document.listing or Listing(Packed(), Packed(), {})
         sections = [section for section in document.sections if section.blocks or (section.key == ITEMS and items)]
         scripts = (f"<script>{asset(name)}</script>\n" for name in _SCRIPTS)
@@ -49,7 +49,7 @@ def _choice(name: str, values: Sequence[str], labels: Sequence[str]) -> str:
     return f"<label{' hidden' * (len(values) < 2)}>{name.capitalize()} {select}</label>"
 
 
-def _section(section: Section, document: Document, has_items: bool) -> str:
+def _section(section: Section, document: Report, has_items: bool) -> str:
     first = document.metrics[:1], document.categories[:1]
     listing = asset("items.html") if section.key == ITEMS and has_items else ""
     blocks = "".join(block_html(block, hidden=not block.belongs_to(*first)) for block in section.blocks)
