@@ -39,8 +39,7 @@ class Registry(Mapping[str, Entry], Generic[Entry]):
         if name not in self:
             if not is_class_path(name):
                 raise HardsetError(f"Unknown {self._kind} '{name}'. Use {', '.join(self)}, or your own as module:Name.")
-            if str(folder.resolve()) not in sys.path:  # last, so that a stray file cannot hide a library
-                sys.path.append(str(folder.resolve()))
+            allow_imports_from(folder)
         found, base = _imported(self._entries.get(name, name)), _imported(self._base)
         if not (isinstance(found, type) and isinstance(base, type) and issubclass(found, base)):
             raise HardsetError(f"{name} is no {self._kind}. Make it a subclass of {self._base.partition(':')[2]}.")
@@ -58,6 +57,12 @@ def construct(kind: type[Entry], **offered: object) -> Entry:
     except TypeError as error:
         raise HardsetError(f"{kind.__name__} cannot be made: {error}. Pass it, or give it a default.") from None
     return kind(**arguments)
+
+
+def allow_imports_from(folder: Path) -> None:
+    """Let `module:Name` find the modules in `folder`. It comes last, so that a stray file cannot hide a library."""
+    if str(folder.resolve()) not in sys.path:
+        sys.path.append(str(folder.resolve()))
 
 
 def is_class_path(name: str) -> bool:

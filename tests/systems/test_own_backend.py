@@ -82,6 +82,19 @@ def test_batches_get_seeds_prompts_and_cleaning_and_only_failures_are_retried(tr
     assert {(row["raw"][:14], row["text"][:9]) for row in samples(made)} == {("<think>m en-de", "Die Fähre")}
 
 
+@pytest.mark.slow
+def test_a_panel_takes_classes_from_beside_its_recipe_and_follows_their_code(run, write, articles, tmp_path):
+    panel = ["[panel]", 'systems = ["loud"]', 'backend = "engine:Shouting"', 'metric = "engine:Brevity"']
+    recipe, code = write("own/recipe.toml", panel), Path(own_classes.__file__).read_text()
+    for name, repeats in (("once", 1), ("twice", 2)):
+        write("own/engine.py", code.replace("task.source.upper()", "task.source" + " + task.source" * (repeats - 1)))
+        result = run("build", recipe, "--pair", "en-zh", "--corpus", articles, "--size", 2, "-o", name)
+        assert result.returncode == 0, result.stderr
+        items = [item for item in hardset.load_suite(tmp_path / name).items if "reranked" in item.evidence]
+        assert items
+        assert [item.evidence["reranked"] for item in items] == [repeats * len(item.source) for item in items]
+
+
 class Counting(hardset.Backend):
     def translate(self, task):
         return len(task.source)

@@ -29,7 +29,7 @@ def open_backend(given: "str | type[Backend] | Backend", model: str, url: str | 
     if not issubclass(kind, Backend):
         raise HardsetError(f"{given!r:.60} is no back end. Use {', '.join(BACKENDS)}, or extend hardset.Backend.")
     name = given if isinstance(given, str) else kind.__name__
-    parameters = inspect.signature(kind).parameters if backend is kind else {}  # type: ignore[var-annotated]
+    parameters = inspect.signature(kind).parameters if backend is kind else {}
     if url and "url" not in parameters:
         raise HardsetError(f"--url names a server, but {name} takes none. Use --backend openai.")
     if not model and "model" in parameters and parameters["model"].default is inspect.Parameter.empty:

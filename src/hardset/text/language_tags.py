@@ -51,6 +51,7 @@ def certain_script(tag: Tag) -> str:
     return tag.script or ("Hans" if tag.language == "zh" else DEFAULT_SCRIPTS.get(tag.language, ""))
 
 
+@cache
 def likely_script(tag: Tag) -> str:
     """Return the tag's script, or else the commonest for its language and region, if that is on record."""
     if tag.script or _macrolanguage(tag.language, dialects=False) not in LIKELY_SUBTAGS or tag.language == "und":

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from hardset.errors import HardsetError
-
-if TYPE_CHECKING:  # langcodes is slow to import, and the codes of the table do without it
-    from hardset.text.language_tags import Tag
+from hardset.text.language_tags import Tag, likely_script, parse_tag, remoteness, tag_name, tags_match
 
 _SCRIPT_NAMES = {
     "Latn": "Latin", "Cyrl": "Cyrillic", "Grek": "Greek", "Arab": "Arabic", "Hebr": "Hebrew", "Deva": "Devanagari",
@@ -62,36 +60,22 @@ class Language:
         return self.without_region.code in LANGUAGES
 
     @property
-    def tag(self) -> "Tag":
-        from hardset.text.language_tags import Tag, parse_tag
-
+    def tag(self) -> Tag:
         return parse_tag(self.code) or Tag(self.code)
 
     @property
     def likely_script(self) -> str:
         """The ISO 15924 code of the tag's script, or else of the language's usual one; empty where that is unknown."""
-        if self.code in LANGUAGES and self.script != "Han":
-            return next(code for code, name in _SCRIPT_NAMES.items() if name == self.script)
-        if self.code in LANGUAGES:
-            return "Hans" if self.code == "zh" else "Hant"
-        from hardset.text.language_tags import likely_script
-
         return likely_script(self.tag)
 
     def matches(self, other: "Language") -> bool:
         """Tell whether both can name the same text, as `pt` and `pt-BR` can, but `pt-BR` and `pt-PT` cannot."""
-        if self.code == other.code or {self.code, other.code} <= LANGUAGES.keys():
-            return self.code == other.code
-        from hardset.text.language_tags import tags_match
-
-        return tags_match(self.tag, other.tag)
+        return self.code == other.code or tags_match(self.tag, other.tag)
 
     def closest(self, offered: Iterable["Language"]) -> list["Language"]:
         """Return the exact or usual variety among those that match, or several if none has a better claim."""
         if len(matching := list(filter(self.matches, dict.fromkeys(offered)))) < 2:
             return matching
-        from hardset.text.language_tags import remoteness
-
         ranks = {language: (language != self, remoteness(self.tag, language.tag)) for language in matching}
         return [language for language in matching if ranks[language] == min(ranks.values())]
 
@@ -180,10 +164,6 @@ def get_language(code: str) -> Language:
 @cache
 def find_language(code: str) -> Language | None:
     """Do as `get_language` does, but return None for a code that names no language."""
-    if code in LANGUAGES:
-        return LANGUAGES[code]
-    from hardset.text.language_tags import parse_tag
-
     if not (tag := parse_tag(code.strip())):
         return None
     general = str(tag._replace(region=""))
@@ -195,10 +175,6 @@ def english_name(language: Language) -> str:
     """Return the name for prompts and translators, such as `Simplified Chinese` or `Portuguese (Brazil)`."""
     general = language.without_region
     name = "Simplified Chinese" if general.code == "zh" else general.name
-    if language.code in LANGUAGES:
-        return name
-    from hardset.text.language_tags import tag_name
-
     return tag_name(language.tag._replace(script=""), name) if language.in_table else tag_name(language.tag)
 
 

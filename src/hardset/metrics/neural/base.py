@@ -76,9 +76,8 @@ class NeuralMetric(SegmentMetric):
     def _inputs(self, batch: Batch) -> list[list[MetricInput]]:
         """Each hypothesis gives an input with each reference."""
         return [
-            [MetricInput(source * self.needs_source, text, reference) for reference in references]
-            for source, text, given in batch.segments()
-            for references in [given if self.needs_reference else [""]]
+            [MetricInput(source * self.needs_source, text, ref) for ref in (refs if self.needs_reference else [""])]
+            for source, text, refs in batch.segments()
         ]
 
     def statistics(self, batch: Batch) -> Rows:
