@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.setting import data_folder
-from hardset.corpus.extraction import extract_documents
 from hardset.corpus.opening import CorpusOptions, open_corpus
-from hardset.difficulty.grammar import AttachmentCounts, AttachmentDimension, GrammarDimension, PatternDimension
-from hardset.difficulty.parsing import Parsing, open_parser
-from hardset.rating.measuring import scores_of
+from hardset.corpus.sentences import extract_documents
+from hardset.difficulty.grammar import GrammarDimension
+from hardset.difficulty.parsing import CachedParser, open_parser
 from hardset.records import Parse
 from hardset.stats.strata import hardest_first
 from hardset.storage.hashes import seeded_rank
-from hardset.text.languages import get_language
+from hardset.suite.recipe import load_recipe
+from hardset.text.languages import get_language, get_pair
 
 BUDGETS = (2_000, 5_000, 10_000)
 REFERENCE = 30_000
@@ -22,23 +22,23 @@ REFERENCE = 30_000
 def main() -> None:
     english = get_language("en")
     shards = open_corpus([data_folder() / "wikipedia-text/en.jsonl.xz"], english, CorpusOptions()).shards()
-    distinct = {one.text for shard in shards for one in extract_documents(shard.documents(), english)[0]}
+    distinct = {found.text for shard in shards for found in extract_documents(shard.documents(), english)[0]}
     texts = sorted(distinct, key=lambda text: seeded_rank(text, 1))[:REFERENCE]
-    with Parsing(open_parser(english, "spacy", None, ""), REFERENCE, "local", None, True) as parsing:
+    with CachedParser(open_parser(english, "spacy", None, ""), REFERENCE, "local", None, True) as parsing:
         parses = parsing(texts)
     judged = {text: parse for text, parse in zip(texts[: BUDGETS[0]], parses, strict=False) if not parse.flaw}
 
     def parses_of(some: Sequence[str]) -> list[Parse]:
         return [judged[text] for text in some]
 
-    def rarest(dimension: GrammarDimension) -> set[int]:
-        scores = scores_of(dimension.measure(list(judged)))
-        return set(hardest_first(scores, np.arange(len(judged)))[: len(judged) // 10].tolist())
+    def rarest(score: str, budget: int) -> set[int]:
+        dimension = GrammarDimension(load_recipe({"grammar": {"score": score}}).parsing, get_pair("en-zh"), None)
+        dimension.use_parser(parses_of, "a model without shipped counts", parses[:budget])
+        scores = dimension.scores_of(dimension.measure(list(judged)))
+        return set(hardest_first(scores.values, np.flatnonzero(scores.evident))[: len(judged) // 10].tolist())
 
     def both(budget: int) -> list[set[int]]:
-        attachments = AttachmentDimension(parses_of, AttachmentCounts.of(parses[:budget]))
-        patterns = PatternDimension(parses_of, (parse for parse in parses[:budget] if not parse.flaw))
-        return [rarest(attachments), rarest(patterns)]
+        return [rarest("attachments", budget), rarest("pattern", budget)]
 
     print(f"The share of the rarest tenth of {len(judged):,} sentences that counts from {REFERENCE:,} agree with")
     for budget in BUDGETS:

@@ -58,17 +58,17 @@ def obvious_rate(corpus: Path) -> float:
 
 def against_the_obvious_script() -> None:
     corpus = Path(os.environ.get("HARDSET_LARGE_CORPUS") or data_folder() / "wikipedia-text/en.jsonl.xz")
-    [(one, manifest)] = builds(corpus, ["--workers", "1"])
+    [(solo, manifest)] = builds(corpus, ["--workers", "1"])
     (two, same), (smaller, _) = builds(corpus, ["--workers", "2"], ["--size", "300"])
     if manifest != same:
         raise RuntimeError("One worker and two built different suites.")
     sentences, rate = manifest["sentences"]["seen"], obvious_rate(corpus)
     print(
-        f"{sentences:,} sentences: one worker {one.seconds:.0f} s; the obvious script {rate:.0f} a second on a slice, "
-        f"so {sentences / rate:,.0f} s, ratio {sentences / rate / one.seconds:.1f}"
+        f"{sentences:,} sentences: one worker {solo.seconds:.0f} s; the obvious script {rate:.0f} a second on a slice, "
+        f"so {sentences / rate:,.0f} s, ratio {sentences / rate / solo.seconds:.1f}"
     )
     print(
-        f"two workers {two.seconds:.0f} s, ratio {one.seconds / two.seconds:.2f}; another size {smaller.seconds:.1f} s"
+        f"two workers {two.seconds:.0f} s, ratio {solo.seconds / two.seconds:.2f}; another size {smaller.seconds:.1f} s"
     )
 
 

@@ -6,14 +6,15 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.setting import cpu_timed, data_folder
-from hardset.building.mining import Miner
-from hardset.building.retention import allowance
-from hardset.corpus.extraction import extract_documents
+from hardset.building.candidates import mining_budget
+from hardset.building.mining import ShardMiner
 from hardset.corpus.opening import CorpusOptions, open_corpus
+from hardset.corpus.sentences import extract_documents
+from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.estimators import open_estimator
-from hardset.rating.measuring import cheap_dimensions, chosen_lexicon
-from hardset.suite.recipe import load_recipe
-from hardset.text.languages import get_pair
+from hardset.rating.measuring import chosen_lexicon
+from hardset.suite.recipe import Recipe, load_recipe
+from hardset.text.languages import Pair, get_pair
 
 DUMPS = {"en-zh": "enwiki-2022.xml.bz2", "zh-en": "zhwiki-2018.xml.bz2"}
 WHOLE_DUMP_BYTES = {"en-zh": 24e9, "zh-en": 3e9}
@@ -27,23 +28,29 @@ def decompressed_size(path: Path) -> int:
         return sum(map(len, iter(partial(stream.read, 1 << 16), b"")))
 
 
+def unparsed_dimensions(recipe: Recipe, pair: Pair) -> list[Dimension]:
+    """Make the dimensions that mining measures, with the shipped lexicon."""
+    lexicon, _ = chosen_lexicon(pair, None)
+    return [kind(table, pair, lexicon) for kind, table in recipe.dimension_settings().items() if not kind.needs_parser]
+
+
 def measure(name: str) -> None:
     pair, recipe, path = get_pair(name), load_recipe(), data_folder() / "wikipedia" / DUMPS[name]
     light = open_estimator("light", pair.source)
     shards = list(open_corpus([path], pair.source, CorpusOptions()).shards())
-    tasks = [(shard, allowance(recipe, True).share(shard.size / WHOLE_DUMP_BYTES[name])) for shard in shards]
-    dimensions = cheap_dimensions(recipe, pair, chosen_lexicon(pair, None)[0]).wordwise
-    miner, times = Miner(pair.source, recipe, dimensions, light, None), []
-    texts = [one.text for shard in shards for one in extract_documents(shard.documents(), pair.source)[0]]
+    tasks = [(shard, mining_budget(recipe, True).share(shard.size / WHOLE_DUMP_BYTES[name])) for shard in shards]
+    dimensions = unparsed_dimensions(recipe, pair)
+    miner, times = ShardMiner(pair.source, dimensions, light, recipe.seed, recipe.selection.core, None), []
+    texts = [found.text for shard in shards for found in extract_documents(shard.documents(), pair.source)[0]]
     for _ in range(REPEATS):
-        dimensions["word"]._verdicts.clear()  # so that no repeat profits from the one before
+        vars(dimensions[0])["_verdicts"].clear()  # so that no repeat profits from the one before
         alone, size = cpu_timed(lambda: decompressed_size(path))
         times.append((alone, cpu_timed(lambda: list(map(miner, tasks)))[0], cpu_timed(lambda: light(texts))[0]))
     alone, whole, rating = map(min, zip(*times, strict=True))
     print(
         f"{name}, {size / 1e6:.1f} MB: decompression {alone:.3f} s, the pass {whole:.3f} s "
         f"({size / 1e6 / whole:.1f} MB a CPU-second), ratio {whole / alone:.2f} at best times, and "
-        f"{median(one[1] / one[0] for one in times):.2f} in the median repeat; "
+        f"{median(row[1] / row[0] for row in times):.2f} in the median repeat; "
         f"light rates {len(texts) / rating:,.0f} sentences a CPU-second"
     )
 

@@ -31,8 +31,10 @@ def main() -> None:
     if given.task == "check":
         check_suites(trainer, check_estimators(trainer))
         return
-    for estimator in trainer.estimators(lambda one: np.ones(len(one.lengths), bool), list(UNLABELLED)).values():
-        write_estimator(estimator, shipped_estimator(estimator.about["kind"], estimator.language))
+    for estimator in trainer.estimators(
+        lambda rating_set: np.ones(len(rating_set.lengths), bool), list(UNLABELLED)
+    ).values():
+        write_estimator(estimator, shipped_estimator(estimator.about.kind, estimator.language))
 
 
 main()

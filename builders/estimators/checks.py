@@ -8,9 +8,10 @@ from scipy.stats import kendalltau
 from builders.estimators.data import FOLDS, RatingSet
 from builders.estimators.training import Trainer
 from hardset.difficulty.estimators import Estimator
-from hardset.rating.rate import RateOptions, dimension_ratings
+from hardset.rating.measuring import RateOptions, dimension_ratings
 from hardset.rating.validate import compare
-from hardset.stats.hardness import Estimate, ranked_hardness
+from hardset.stats.arrays import Estimate
+from hardset.stats.hardness import ranked_hardness
 from hardset.text.languages import get_pair
 
 WIKIPEDIA = "mlqe-train.en-zh"
@@ -30,30 +31,37 @@ def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> Non
 
 def check_estimators(trainer: Trainer) -> list[dict[str, Estimator]]:
     """Also gives the estimators that did not see each fold of the Wikipedia sentences."""
-    wikipedia = [one for one in trainer.sets if one.family == "mlqe-train"]
+    wikipedia = [rating_set for rating_set in trainer.sets if rating_set.family == "mlqe-train"]
     by_fold = [
         trainer.estimators(
-            trainer.without([text for one in wikipedia for text in one.rated.part(one.folds == fold).texts]), ["en"]
+            trainer.without(
+                [text for rating_set in wikipedia for text in rating_set.rated.part(rating_set.folds == fold).texts]
+            ),
+            ["en"],
         )
         for fold in range(FOLDS)
     ]
-    for one in wikipedia:
-        ratings = {f"{name} (paper)": values for name, values in _dimensions(one, "paper").items() if name != "length"}
-        ratings |= _dimensions(one, "default")
+    for rating_set in wikipedia:
+        ratings = {
+            f"{name} (paper)": values for name, values in _dimensions(rating_set, "paper").items() if name != "length"
+        }
+        ratings |= _dimensions(rating_set, "default")
         for name, key in (("light", "en"), ("encoder", "encoder")):
-            ratings[name] = np.choose(one.folds, [trainer.predict(fitted[key], one) for fitted in by_fold])
+            ratings[name] = np.choose(
+                rating_set.folds, [trainer.predict(fitted[key], rating_set) for fitted in by_fold]
+            )
         rows = [
             [name, shown(found.drop), shown(found.drop_at_equal_length), shown(found.dec, 3)]
-            for name, found in compare(ratings, one.rated, []).measures.items()
+            for name, found in compare(ratings, rating_set.rated, rating_set.language).measures.items()
         ]
-        print_table(f"{one.name}, cross-validated by article", ["", "Drop", "At equal length", "DEC"], rows)
+        print_table(f"{rating_set.name}, cross-validated by article", ["", "Drop", "At equal length", "DEC"], rows)
     _check_left_out(trainer)
     return by_fold
 
 
-def _dimensions(one: RatingSet, recipe: str) -> dict[str, np.ndarray]:
-    pair = get_pair(one.name.split(".")[1])
-    return dimension_ratings(one.rated.texts, pair, RateOptions(recipe=recipe), count_here=True).scores
+def _dimensions(rating_set: RatingSet, recipe: str) -> dict[str, np.ndarray]:
+    pair = get_pair(rating_set.name.split(".")[1])
+    return dimension_ratings(rating_set.rated.texts, pair, RateOptions(recipe=recipe), count_here=True).scores
 
 
 def dec_of_other_systems(scores: np.ndarray) -> float:
@@ -68,23 +76,25 @@ def dec_of_other_systems(scores: np.ndarray) -> float:
 
 def _check_left_out(trainer: Trainer) -> None:
     estimators, dimensions, shifts = [], [], []
-    for family in sorted({one.family for one in trainer.sets} - {"mlqe-train"}):
-        members = [one for one in trainer.sets if one.family == family]
-        kept = trainer.without([text for one in members for text in one.rated.texts], family)
+    for family in sorted({rating_set.family for rating_set in trainer.sets} - {"mlqe-train"}):
+        members = [rating_set for rating_set in trainer.sets if rating_set.family == family]
+        kept = trainer.without([text for rating_set in members for text in rating_set.rated.texts], family)
         fitted = trainer.estimators(kept, ["en", "zh"])
         shifts.append(
             [trainer.damage_shift(fitted[key or code], code) for key in ("", "encoder") for code in ("en", "zh")]
         )
-        for one in members:
-            learned = {"light": fitted[one.language.code], "encoder": fitted["encoder"]}
-            ratings = _dimensions(one, "default") | {name: trainer.predict(fit, one) for name, fit in learned.items()}
-            result = compare(ratings, one.rated, [])
-            found, label = result.measures, f"{one.name} ({len(one.lengths):,})"
+        for rating_set in members:
+            learned = {"light": fitted[rating_set.language.code], "encoder": fitted["encoder"]}
+            ratings = _dimensions(rating_set, "default") | {
+                name: trainer.predict(fit, rating_set) for name, fit in learned.items()
+            }
+            result = compare(ratings, rating_set.rated, rating_set.language)
+            found, label = result.measures, f"{rating_set.name} ({len(rating_set.lengths):,})"
             ratio = found["encoder"].dec.value / found["length"].dec.value
             decs = [shown(found[name].dec, 3) for name in ("length", "light", "encoder")]
             drops = [shown(found[name].drop_at_equal_length) for name in learned]
             pairs = f"{found['encoder'].pairs.value:.0f} / {result.random_pairs.value:.0f}"
-            ceiling = dec_of_other_systems(one.rated.scores) / found["length"].dec.value
+            ceiling = dec_of_other_systems(rating_set.rated.scores) / found["length"].dec.value
             estimators.append([label, *decs, f"{ratio:.2f}", f"{ceiling:.2f}", *drops, pairs])
             dimensions.append([label, *(shown(found[name].drop_at_equal_length) for name in MATCHED)])
     header = ["DEC, length", "DEC, light", "DEC, encoder", "Ratio", "Ratio of the other systems"]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from builders.estimators.teacher import States, read_states
-from hardset.rating.rated_sources import Rated, gathered, read_rated
+from hardset.rating.rated_sources import RatedSources, gathered, read_rated
 from hardset.storage.hashes import seeded_rank
 from hardset.storage.reading import iter_lines, iter_records
 from hardset.text.languages import Language, get_language
@@ -27,7 +27,7 @@ _MARKUP = ["{{cite web", "[[", "]]", "&nbsp;", "<ref>", "|thumb|", "()", "( ; )"
 
 @dataclass
 class RatingSet:
-    rated: Rated
+    rated: RatedSources
     name: str
     """Such as `wmt23.en-de.mqm`. Sets whose names begin alike rate the same documents."""
     language: Language
@@ -59,7 +59,7 @@ def read_sets(folders: Sequence[Path]) -> list[RatingSet]:
     return sets
 
 
-def _read_mqm(path: Path) -> Rated:
+def _read_mqm(path: Path) -> RatedSources:
     """With the weights of Freitag et al. (2021), and without the human translations."""
     header, *rows = (line.split("\t") for line in iter_lines(path) if line)
     penalties: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))

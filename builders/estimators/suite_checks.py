@@ -9,11 +9,13 @@ import numpy as np
 import hardset
 from builders.estimators.checks import MATCHED, WIKIPEDIA, print_table, shown
 from builders.estimators.training import Trainer
-from hardset.building.queues import Lane
+from hardset.building.queues import Queue
+from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.estimators import Estimator, write_estimator
-from hardset.difficulty.parsing import Parsing, open_parser
+from hardset.difficulty.parsing import CachedParser, open_parser
 from hardset.records import CONTROL, Item
-from hardset.stats.hardness import DRAWS, Estimate, source_quality
+from hardset.stats.arrays import Estimate
+from hardset.stats.hardness import DRAWS, source_quality
 from hardset.stats.strata import length_strata, quotas, tiers
 from hardset.storage.writing import json_line, write_lines
 from hardset.suite.recipe import load_recipe
@@ -24,21 +26,26 @@ RECIPES = ("paper", "default", "hardest")
 
 
 def check_suites(trainer: Trainer, by_fold: list[dict[str, Estimator]]) -> None:
-    [one] = [one for one in trainer.sets if one.name == WIKIPEDIA]
-    place, quality = {text: at for at, text in enumerate(one.rated.texts)}, source_quality(one.rated.scores)
-    with Parsing(open_parser(one.language, "spacy", None, ""), len(place), "local", None, True) as parsing:
-        whole = np.array([not parsed.flaw for parsed in parsing(one.rated.texts)])
+    [rating_set] = [rating_set for rating_set in trainer.sets if rating_set.name == WIKIPEDIA]
+    place, quality = (
+        {text: at for at, text in enumerate(rating_set.rated.texts)},
+        source_quality(rating_set.rated.scores),
+    )
+    with CachedParser(open_parser(rating_set.language, "spacy", None, ""), len(place), "local", None, True) as parsing:
+        whole = np.array([not parsed.flaw for parsed in parsing(rating_set.rated.texts)])
     chosen: dict[tuple[str, str], list[int]] = defaultdict(list)
     by_chance: dict[str, list[int]] = defaultdict(list)
     for fold, fitted in enumerate(by_fold):
-        inside = np.flatnonzero(one.folds == fold)
-        corpus = [{"text": one.rated.texts[at], "title": one.rated.groups[at]} for at in inside]
+        inside = np.flatnonzero(rating_set.folds == fold)
+        corpus = [{"text": rating_set.rated.texts[at], "title": rating_set.rated.groups[at]} for at in inside]
         for recipe in RECIPES:
             for item in _build(recipe, corpus, fitted):
                 if item.source in place:  # the splitter cuts a few lines in two
                     chosen[recipe, item.half or item.category].append(place[item.source])
         for recipe, key in (("default", "en"), ("hardest", "encoder")):
-            by_chance[recipe] += _random_eligibility(trainer.predict(fitted[key], one), one.lengths, inside, whole)
+            by_chance[recipe] += _random_eligibility(
+                trainer.predict(fitted[key], rating_set), rating_set.lengths, inside, whole
+            )
     generator, rows = np.random.default_rng(1), []
     for (recipe, category), places in sorted(chosen.items(), key=lambda entry: RECIPES.index(entry[0][0])):
         drops = -generator.choice(quality[places], (DRAWS, len(places))).mean(axis=1)
@@ -47,7 +54,9 @@ def check_suites(trainer: Trainer, by_fold: list[dict[str, Estimator]]) -> None:
         if category in MATCHED and recipe in by_chance:
             baseline = -quality[by_chance[recipe]].mean()
             credit = [f"{baseline:.2f}", shown(Estimate(*np.subtract(drop, baseline)))]
-        rows.append([recipe, category, str(len(places)), f"{np.median(one.lengths[places]):g}", shown(drop), *credit])
+        rows.append(
+            [recipe, category, str(len(places)), f"{np.median(rating_set.lengths[places]):g}", shown(drop), *credit]
+        )
     header = ["Recipe", "Category", "Items", "Median words", "Drop", "Random eligibility", "The dimension's own"]
     print_table(f"{len(by_fold)} suites of size {SIZE}; {CONTROL} is random", header, rows)
 
@@ -77,10 +86,12 @@ def _random_eligibility(predicted: np.ndarray, lengths: np.ndarray, pool: np.nda
         scores = generator.random(len(predicted))
         for stratum, quota in enumerate(quotas(strata, SIZE)):
             among = pool[strata == stratum]
-            eligible = tiers(scores, predicted, among[whole[among]], among, rules.selection.core, rules.word.eligible)
-            lane = Lane(eligible, quota, rules.selection.outside_core)
-            lane.open(predicted, None)
-            while sum(lane.taken) < quota and (turn := lane.next()):
-                lane.taken[turn[0]] += 1
+            eligible = tiers(
+                scores, predicted, among[whole[among]], among, rules.selection.core, Dimension.Settings().eligible
+            )
+            queue = Queue(eligible, quota, rules.selection.outside_core)
+            queue.open(predicted, None)
+            while sum(queue.taken) < quota and (turn := queue.next()):
+                queue.taken[turn[0]] += 1
                 picks.append(turn[1].place)
     return picks

@@ -55,7 +55,7 @@ def _chunk(texts: Sequence[str], language: Language) -> np.lib.npyio.NpzFile:
         with replacing(path) as draft:
             np.savez(
                 draft,
-                sentences=[one.states.mean(axis=0) for one in read],
+                sentences=[tokens.states.mean(axis=0) for tokens in read],
                 words=list(found),
                 counts=list(map(len, found.values())),
                 sums=[sum(occurrences) for occurrences in found.values()],

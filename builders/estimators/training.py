@@ -10,10 +10,10 @@ from scipy import sparse
 
 from builders.estimators.data import RatingSet, Unlabelled
 from builders.estimators.teacher import ENCODER
-from hardset.difficulty.cut import Cut
-from hardset.difficulty.estimators import Estimator, length_term, short_fingerprints
+from hardset.difficulty.estimators import Estimator, EstimatorDescription, length_term, short_fingerprints
 from hardset.difficulty.fitting import Examples, at_equal_length, length_basis, ridge, spreads
-from hardset.difficulty.light import BUCKETS, Light, word_buckets
+from hardset.difficulty.light import BUCKETS, LightFeatures, word_buckets
+from hardset.difficulty.word_batch import WordBatch
 from hardset.stats.hardness import ranked_hardness, standardised
 from hardset.text.languages import get_language
 
@@ -37,15 +37,17 @@ class Settings:
     word_weight: float = 0.02
     length_slope: float = 0.5
 
-    def weight(self, one: RatingSet) -> float:
-        return next(weight for start, weight in self.set_weights if one.name.startswith(start))
+    def weight(self, rating_set: RatingSet) -> float:
+        return next(weight for start, weight in self.set_weights if rating_set.name.startswith(start))
 
 
 class Trainer:
     def __init__(self, sets: Sequence[RatingSet], unlabelled: Mapping[str, Unlabelled], settings: Settings) -> None:
         self.sets, self.unlabelled, self.settings = sets, unlabelled, settings
-        self._light_of_set = {one.name: Light(one.language).features(one.rated.texts) for one in sets}
-        self._fingerprints = {one.name: short_fingerprints(one.rated.texts) for one in sets}
+        self._light_of_set = {
+            rating_set.name: LightFeatures(rating_set.language).features(rating_set.rated.texts) for rating_set in sets
+        }
+        self._fingerprints = {rating_set.name: short_fingerprints(rating_set.rated.texts) for rating_set in sets}
         self._light = {code: _light_rows(code, text) for code, text in unlabelled.items()}
 
     def estimators(self, kept: Kept, codes: Sequence[str]) -> dict[str, Estimator]:
@@ -56,13 +58,19 @@ class Trainer:
     def without(self, texts: Sequence[str], family: str = "") -> Kept:
         """Sibling sets rate the same sentences, so a text is held out of them all."""
         held_out = short_fingerprints(texts)
-        return lambda one: ~np.isin(self._fingerprints[one.name], held_out) & (one.family != family)
+        return lambda rating_set: (
+            ~np.isin(self._fingerprints[rating_set.name], held_out) & (rating_set.family != family)
+        )
 
     def encoder(self, kept: Kept) -> Estimator:
         settings = self.settings
-        examples = [_human(one, one.states, kept(one), settings.weight(one)) for one in self.sets if kept(one).any()]
+        examples = [
+            _human(rating_set, rating_set.states, kept(rating_set), settings.weight(rating_set))
+            for rating_set in self.sets
+            if kept(rating_set).any()
+        ]
         examples += [self._indifference(text, text.damage_change) for text in self.unlabelled.values()]
-        variances = spreads(np.concatenate([one.states for one in self.sets]))
+        variances = spreads(np.concatenate([rating_set.states for rating_set in self.sets]))
         weights = ridge(examples, settings.encoder_penalty * variances)
         about = {"kind": "encoder", "encoder": {key: asdict(ENCODER)[key] for key in ("model", "revision", "layer")}}
         english = self.unlabelled["en"]
@@ -78,10 +86,14 @@ class Trainer:
             Examples(words, of_words, None, settings.word_weight * np.minimum(text.states.counts, 3)),
             self._indifference(text, change),
         ]
-        for one in (one for one in self.sets if one.language.code == code and kept(one).any()):
-            features, mask = self._light_of_set[one.name], kept(one)
-            examples.append(Examples(features[mask], one.states[mask] @ teacher.weights, one.lengths[mask]))
-            examples.append(_human(one, features, mask, settings.human_weight * settings.weight(one)))
+        for rating_set in (
+            rating_set for rating_set in self.sets if rating_set.language.code == code and kept(rating_set).any()
+        ):
+            features, mask = self._light_of_set[rating_set.name], kept(rating_set)
+            examples.append(
+                Examples(features[mask], rating_set.states[mask] @ teacher.weights, rating_set.lengths[mask])
+            )
+            examples.append(_human(rating_set, features, mask, settings.human_weight * settings.weight(rating_set)))
         weights = ridge(examples, settings.light_penalty)
         about = {"kind": "light", "languages": [code]}
         return self._estimator(code, about, weights, sentences @ weights, kept)
@@ -94,40 +106,40 @@ class Trainer:
     def damage_shift(self, estimator: Estimator, code: str) -> float:
         """How much damage raises the content's rating, on the half of the damaged texts that training leaves out."""
         text = self.unlabelled[code]
-        change = self._light[code][3] if estimator.about["kind"] == "light" else text.damage_change
+        change = self._light[code][3] if estimator.about.kind == "light" else text.damage_change
         return float(np.mean(change[1::2] @ estimator.weights))
 
-    def predict(self, estimator: Estimator, one: RatingSet) -> NDArray[np.float64]:
-        features = self._light_of_set[one.name] if estimator.about["kind"] == "light" else one.states
-        return estimator.with_length(features @ estimator.weights, one.lengths)
+    def predict(self, estimator: Estimator, rating_set: RatingSet) -> NDArray[np.float64]:
+        features = self._light_of_set[rating_set.name] if estimator.about.kind == "light" else rating_set.states
+        return estimator.with_length(features @ estimator.weights, rating_set.lengths)
 
     def _estimator(self, code: str, about: dict[str, Any], weights: Any, typical: Any, kept: Kept) -> Estimator:
         """Its intercept puts the unlabelled sentences, whose contents rate as `typical`, at 0."""
         settings = self.settings
-        used = [one for one in self.sets if kept(one).any()]
-        about = {"languages": sorted({one.language.code for one in used})} | about
+        used = [rating_set for rating_set in self.sets if kept(rating_set).any()]
+        about = {"languages": sorted({rating_set.language.code for rating_set in used})} | about
         about["length_slope"] = settings.length_slope
         about["intercept"] = -round(
             float(np.mean(typical + settings.length_slope * length_term(self._light[code][1]))), 4
         )
-        about["trained_on"] = [one.name for one in used]
+        about["trained_on"] = [rating_set.name for rating_set in used]
         # `light` learns from every set through its teacher, but only its own language's can turn up again.
-        own = (one for one in used if one.language.code in about["languages"])
-        seen = np.concatenate([self._fingerprints[one.name][kept(one)] for one in own])
-        return Estimator(get_language(code), about, weights, seen)
+        own = (rating_set for rating_set in used if rating_set.language.code in about["languages"])
+        seen = np.concatenate([self._fingerprints[rating_set.name][kept(rating_set)] for rating_set in own])
+        return Estimator(get_language(code), EstimatorDescription(**about), weights, seen)
 
 
-def _human(one: RatingSet, features: Any, kept: Mask, weight: float) -> Examples:
+def _human(rating_set: RatingSet, features: Any, kept: Mask, weight: float) -> Examples:
     """Every set gets the same spread at equal length, so that MQM's growth with length teaches nothing."""
-    hardness = at_equal_length(ranked_hardness(one.rated.scores[kept]), length_basis(one.lengths[kept]))
-    return Examples(features[kept], standardised(hardness), one.lengths[kept], weight)
+    hardness = at_equal_length(ranked_hardness(rating_set.rated.scores[kept]), length_basis(rating_set.lengths[kept]))
+    return Examples(features[kept], standardised(hardness), rating_set.lengths[kept], weight)
 
 
 def _light_rows(code: str, text: Unlabelled) -> tuple[Any, Any, Any, Any]:
     """The sentences' features and lengths, each word's features, and what the damage changes."""
-    light = Light(get_language(code))
+    light = LightFeatures(get_language(code))
     sentences, buckets = light.features(text.texts), word_buckets(light.language, text.states.words)
     starts = np.arange(0, buckets.size + 1, buckets.shape[1])
     words = sparse.csr_array((np.ones(buckets.size, np.float32), buckets.ravel(), starts), (len(buckets), BUCKETS))
     change = light.features(text.damaged) - sentences[: len(text.damaged)]
-    return sentences, Cut(light.language, text.texts).lengths, words, change
+    return sentences, WordBatch(light.language, text.texts).lengths, words, change

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-DIMENSIONS = ("word", "length", "grammar", "entropy")
+from hardset.errors import require_extra
+
 CONTROL = "control"
-CATEGORIES = (*DIMENSIONS, CONTROL)
-LENGTH_HALVES = ("short", "long")
 ALL = "all"
 
 Span = tuple[int, int]
@@ -15,6 +14,8 @@ Span = tuple[int, int]
 
 @dataclass(slots=True)
 class Sentence:
+    """A sentence of a corpus, with its article and its neighbours."""
+
     text: str
     title: str = ""
     page_id: str = ""
@@ -28,7 +29,11 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    """One dimension's verdict on one sentence. Higher is harder."""
+    """What a dimension finds in one sentence.
+
+    A higher `score` is harder. `summary` is the reason that a translator reads, and `spans` are the focus, as pairs of
+    start and end in the sentence. `details` go into the item's evidence, and must be fit for JSON.
+    """
 
     score: float
     summary: str
@@ -36,11 +41,6 @@ class Measurement:
     trigger: str = ""
     """The word or pattern that the score rests on; selection caps its repeats."""
     details: dict[str, Any] = field(default_factory=dict)
-
-
-class Dimension(Protocol):
-    def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
-        """None means that the dimension does not apply, which is not a score of zero."""
 
 
 Attachment = tuple[str, str, int, int]
@@ -61,6 +61,8 @@ class Parse(NamedTuple):
 
 
 class WordEntry(NamedTuple):
+    """What a lexicon knows of one source word."""
+
     occurrences: int
     entropy: float | None
     """In nats; None for a word that was never aligned."""
@@ -76,7 +78,7 @@ class Item:
     source: str
     category: str
     half: str = ""
-    """`short` or `long`, for a length item."""
+    """Which end of the scale it is from, if both ends of its dimension are hard."""
     score: float | None = None
     evidence: dict[str, Any] = field(default_factory=dict)
     length: int = 0
@@ -94,9 +96,17 @@ class Item:
 
 
 def category_members(items: Sequence[Item]) -> dict[str, list[int]]:
-    """The places of each category's items, with the halves of `length` as categories of their own."""
+    """Return the places of each category's items, with a dimension's halves as categories of their own."""
     members: dict[str, list[int]] = {}
     for place, item in enumerate(items):
         for name in filter(None, (item.category, item.half)):
             members.setdefault(name, []).append(place)
     return members
+
+
+def data_frame(rows: Sequence[object], columns: Sequence[str]) -> Any:
+    """Return the rows as a pandas DataFrame, or say how to install pandas."""
+    require_extra("pandas", "pandas", "A data frame")
+    import pandas
+
+    return pandas.DataFrame(rows, columns=columns)

@@ -9,7 +9,8 @@ import pytest
 
 import hardset
 from hardset import BuildOptions, HardsetError
-from hardset.records import CATEGORIES, category_members
+from hardset.difficulty.registry import CATEGORIES
+from hardset.records import category_members
 from hardset.stats.strata import length_strata
 
 SIZE = 20

@@ -6,38 +6,70 @@ import numpy as np
 import pytest
 
 import hardset
+from benchmarks.mining import unparsed_dimensions
 from hardset import BuildOptions, HardsetError
-from hardset.building.eligibility import Measured
-from hardset.building.mining import Miner
-from hardset.building.pool import FIGURES
-from hardset.building.retention import Allowance, allowance, retained
+from hardset.building.candidates import mining_budget
+from hardset.building.eligibility import Eligibility
+from hardset.building.mining import ShardMiner
+from hardset.building.pool import figures_type, scores_in
+from hardset.building.retention import MiningBudget, retained
+from hardset.compute.code import code_files
+from hardset.difficulty.benepar_parser import BeneparParser
+from hardset.difficulty.estimators import Estimator
+from hardset.difficulty.parsers import SpacyParser
 from hardset.suite.recipe import load_recipe
+from hardset.text.languages import get_pair
 
 OPTIONS = BuildOptions(workers=1)
 
 
 def test_shards_keep_the_best_of_the_whole_and_a_bounded_number():
-    generator, recipe = np.random.default_rng(1), load_recipe()
-    figures = np.zeros(200_000, FIGURES)
-    for name in ("word", "entropy", "predicted"):
+    generator, recipe, pair = np.random.default_rng(1), load_recipe(), get_pair("en-zh")
+    dimensions = unparsed_dimensions(recipe, pair)
+    figures = np.zeros(200_000, figures_type(dimension.name for dimension in dimensions))
+    for name in ("word score", "entropy score", "predicted"):
         figures[name] = generator.normal(size=len(figures))
-    figures["length"] = generator.lognormal(3, 0.5, len(figures)).round()
-    figures["word_evident"] = figures["entropy_evident"] = True
-    allowed, shards = Allowance(1000, 3000, 0, 0), np.split(np.arange(len(figures)), 20)
-    kept = np.concatenate([shard[retained(figures[shard], allowed.share(1 / 20), recipe)] for shard in shards])
-    whole = Measured.of(figures, np.arange(len(figures)), 10)
-    best = np.concatenate(
-        [lane.core[:10] for name in ("word", "entropy", "length") for lane in whole.lanes(name, recipe)]
-    )
+    figures["length"] = figures["length score"] = generator.lognormal(3, 0.5, len(figures)).round()
+    figures["word evident"] = figures["entropy evident"] = figures["length evident"] = True
+    budget, shards = MiningBudget(1000, 3000, 0, 0).share(1 / 20), np.split(np.arange(len(figures)), 20)
+    kept = np.concatenate([shard[retained(figures[shard], budget, dimensions, 0.1)] for shard in shards])
+    whole = Eligibility(figures, np.arange(len(figures)), 10, 0.1)
+    groups = [whole.for_dimension(dimension, scores_in(figures, dimension.name)) for dimension in dimensions]
+    best = np.concatenate([tiers.core[:10] for group in groups for tiers in group])
     assert np.isin(best, kept).mean() > 0.93  # the others lie at the edge of the core, which each shard only estimates
     assert len(kept) < 20_000
 
 
-def test_the_allowance_follows_only_a_large_size():
+def test_the_budget_follows_only_a_large_size():
     def of(size):
-        return allowance(load_recipe(overrides={"size": size}), True)
+        return mining_budget(load_recipe(overrides={"size": size}), True)
 
     assert of(5) == of(1000) != of(1001)
+
+
+def covered(*modules):
+    return {f"{path.parent.name}/{path.stem}" for path in code_files(*modules)}
+
+
+def test_cache_keys_cover_the_code_that_does_the_work_and_no_other():
+    pair = get_pair("en-zh")
+    mining = covered(*ShardMiner(pair.source, unparsed_dimensions(load_recipe(), pair), None, 1, 0.1, None).modules)
+    assert {
+        "corpus/wikitext",
+        "corpus/gate",
+        "building/retention",
+        "building/eligibility",
+        "difficulty/light",
+    } <= mining
+    assert {f"difficulty/{name}" for name in ("word", "word_filters", "entropy", "length", "dimension")} <= mining
+    parsing, rating = covered(SpacyParser.__module__, BeneparParser.__module__), covered(Estimator.__module__)
+    assert {"difficulty/projection", "difficulty/patterns", "difficulty/clauses"} <= parsing
+    assert {"difficulty/encoder", "compute/batching"} <= rating
+    others = ("compute/doctor", "evaluation/", "report/", "review/", "exchange/", "suite/", "rating/", "cli/")
+    others += ("building/selection", "building/queues", "building/build", "difficulty/grammar")
+    assert not [name for name in mining | parsing | rating if name.startswith(others)]
+    assert not [name for name in parsing | rating if name.startswith(("corpus/", "building/", "difficulty/word_f"))]
+    assert "difficulty/projection" not in mining | rating
 
 
 @pytest.fixture
@@ -54,7 +86,7 @@ def corpus(articles, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_build_resumes_and_reselects_without_mining_again(corpus, write, tmp_path, monkeypatch):
-    mined, mine = [], Miner.__call__
+    mined, mine = [], ShardMiner.__call__
 
     def counted(self, task):
         mined.append(task)
@@ -66,7 +98,7 @@ def test_a_build_resumes_and_reselects_without_mining_again(corpus, write, tmp_p
         recipe = write("small.toml", ["keep = 100", "strata = 2", *settings, "[grammar]", "budget = 200"])
         return hardset.build(recipe, corpus=corpus, size=size, output=tmp_path / name, options=options)
 
-    monkeypatch.setattr(Miner, "__call__", counted)
+    monkeypatch.setattr(ShardMiner, "__call__", counted)
     with pytest.raises(KeyboardInterrupt):
         build("suite")
     resumed = build("suite")
@@ -80,7 +112,7 @@ def test_a_build_resumes_and_reselects_without_mining_again(corpus, write, tmp_p
 
 
 def test_a_missing_model_or_extra_fails_before_the_mining(articles, write, monkeypatch):
-    monkeypatch.setattr(Miner, "__call__", None)
+    monkeypatch.setattr(ShardMiner, "__call__", None)
     with pytest.raises(HardsetError, match="too slow for every sentence"):
         hardset.build(write("r.toml", ["[selection]", 'estimator = "encoder"']), corpus=articles)
     with pytest.raises(HardsetError, match="needs references"):

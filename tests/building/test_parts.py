@@ -3,8 +3,8 @@ import pytest
 
 from hardset import HardsetError
 from hardset.building.near_duplicates import NearDuplicates, shingles
-from hardset.building.queues import Lane
-from hardset.rating.slices import difficulty_slices
+from hardset.building.queues import Queue
+from hardset.rating.by_difficulty import difficulty_slices
 from hardset.stats.strata import length_strata, quotas, tiers
 from hardset.suite.recipe import built_in_recipes, load_recipe
 from hardset.text.languages import get_language
@@ -46,12 +46,12 @@ def test_not_applicable_is_not_a_score():
 
 def test_the_estimator_picks_and_most_items_stay_in_the_core():
     scores, everything = np.arange(100.0), np.arange(100)
-    lane = Lane(tiers(scores, -scores, everything, everything, 0.1, 0.25), 10, 0.3)
-    lane.open(-scores, None)
+    queue = Queue(tiers(scores, -scores, everything, everything, 0.1, 0.25), 10, 0.3)
+    queue.open(-scores, None)
     picks = []
     for _ in range(10):
-        tier, candidate = lane.next()
-        lane.taken[tier] += 1
+        tier, candidate = queue.next()
+        queue.taken[tier] += 1
         picks.append(candidate.place)
     assert picks == [90, 91, 92, 75, 93, 94, 76, 95, 96, 77]
 
@@ -76,6 +76,6 @@ def test_sentences_from_one_template_are_near_duplicates():
 
 def test_slices_do_not_measure_length_twice():
     lengths = np.arange(400, dtype=float)
-    slices = difficulty_slices({"length": lengths, "entropy": lengths})
+    slices = difficulty_slices({"length": lengths, "entropy": lengths}, length_strata(lengths, 10))
     assert (slices["short"].tolist(), slices["long"].tolist()) == (list(range(40)), list(range(360, 400)))
     assert np.bincount(slices["entropy"] // 40).tolist() == [8] * 10

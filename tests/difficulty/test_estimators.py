@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hardset import HardsetError
-from hardset.difficulty.cut import Cut
 from hardset.difficulty.estimators import open_estimator, write_estimator
 from hardset.difficulty.fitting import Examples, ridge
-from hardset.difficulty.light import BUCKETS, Light, word_buckets
+from hardset.difficulty.light import BUCKETS, LightFeatures, word_buckets
+from hardset.difficulty.word_batch import WordBatch
 from hardset.text.languages import get_language
 
 ENGLISH = get_language("en")
@@ -16,13 +16,15 @@ EASY, HARD = "The university was founded in 1952 by the city.", "Her gambit back
 
 def test_the_matrix_and_the_quick_path_agree():
     texts, weights = [EASY, "", HARD, "One"], np.random.default_rng(1).normal(size=BUCKETS)
-    assert Light(ENGLISH).features(texts) @ weights == pytest.approx(Light.ratings(Cut(ENGLISH, texts), weights))
+    assert LightFeatures(ENGLISH).features(texts) @ weights == pytest.approx(
+        LightFeatures.ratings(WordBatch(ENGLISH, texts), weights)
+    )
 
 
 def test_stored_weights_keep_their_meaning():
     """Any change here would silently spoil every light estimator that users have stored."""
     assert word_buckets(ENGLISH, ["Gambit"]).tolist() == [[41884, 219678, 220496, 443758, 471356, 169905]]
-    assert Light(ENGLISH).features(["Her gambit"]).indices.sum() == 3776684
+    assert LightFeatures(ENGLISH).features(["Her gambit"]).indices.sum() == 3776684
 
 
 def test_ridge_solves_the_normal_equations_and_learns_nothing_from_length():
@@ -57,13 +59,16 @@ def test_files(tmp_path):
     assert open_estimator("light", get_language("de")) is None
     with pytest.raises(HardsetError, match="rates en, not zh"):
         open_estimator(str(path), get_language("zh"))
-    for broken in (replace(light, weights=light.weights[:9]), replace(light, about=light.about | {"intercept": None})):
+    for broken in (
+        replace(light, weights=light.weights[:9]),
+        replace(light, about=light.about.model_copy(update={"intercept": float("nan")})),
+    ):
         write_estimator(broken, path)
         with pytest.raises(HardsetError, match="not a readable estimator"):
             open_estimator(str(path), ENGLISH)
     np.savez(path, about=np.array({"pickled": 1}), weights=light.weights)
     with pytest.raises(HardsetError, match="not a readable estimator"):
         open_estimator(str(path), ENGLISH)
-    write_estimator(replace(light, about=light.about | {"format_version": 9}), path)
+    write_estimator(replace(light, about=light.about.model_copy(update={"format_version": 9})), path)
     with pytest.raises(HardsetError, match="format 9 is newer"):
         open_estimator(str(path), ENGLISH)

@@ -5,11 +5,12 @@ import pytest
 
 from benchmarks.grammar import agreement, gum_trees
 from hardset import HardsetError
-from hardset.difficulty.grammar import AttachmentCounts, AttachmentDimension, PatternDimension
+from hardset.difficulty.grammar import GrammarDimension
 from hardset.difficulty.parsing import open_parser
 from hardset.difficulty.patterns import from_nltk, pattern
 from hardset.records import Parse
-from hardset.text.languages import get_language
+from hardset.suite.recipe import load_recipe
+from hardset.text.languages import get_language, get_pair
 
 
 def parse(text, code="en"):
@@ -49,6 +50,12 @@ def test_fragments_are_flawed(code, text):
     assert parse(text, code).flaw
 
 
+def counted(score, parse, sample):
+    grammar = GrammarDimension(load_recipe({"grammar": {"score": score}}).grammar, get_pair("en-zh"), None)
+    assert grammar.use_parser(parse, "another model", parse(sample)) == {"grammar_counts": "sample"}
+    return grammar
+
+
 def as_pattern(texts):
     return [Parse(text, "", [], []) for text in texts]
 
@@ -64,19 +71,19 @@ def test_the_least_expected_attachments_make_the_score():
     def as_attachments(texts):
         return [Parse("S", "", [], [], [("V", word, at, at + 1) for at, word in enumerate(text)]) for text in texts]
 
-    grammar = AttachmentDimension(as_attachments, AttachmentCounts.of(as_attachments(["a" * 447 + "bbb"])))
-    usual, rare, unheard_of = grammar.rate(texts := ["aaaa", "aabx", "xyz"])
+    grammar = counted("attachments", as_attachments, ["a" * 447 + "bbb"])
+    usual, rare, unheard_of = grammar.measure(["aaaa", "aabx", "xyz"])
     assert rare.score == pytest.approx(
         -(math.log2(447.5 / 500) + math.log2(3.5 / 500) + math.log2(0.5 / 500)) / 3, 1e-4
     )
     assert usual.score < rare.score < unheard_of.score
     assert (rare.spans, rare.summary) == (((2, 3),), "b: b its head, V; once in 143 times")
-    assert grammar.measure(texts) == [usual, rare, None]
+    assert list(map(grammar.is_evident, [usual, rare, unheard_of])) == [True, True, False]
 
 
 def test_a_pattern_seen_once_has_no_score():
-    found = PatternDimension(as_pattern, as_pattern("aaaaabbc")).measure(["b", "c", "d"])
-    assert [one and one.score for one in found] == [2, None, None]
+    found = counted("pattern", as_pattern, "aaaaabbc").measure(["b", "c", "d"])
+    assert [rated and rated.score for rated in found] == [2, None, None]
 
 
 def test_a_model_for_another_language_is_refused():

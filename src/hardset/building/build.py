@@ -1,37 +1,41 @@
 """`hardset build`: from a corpus to a suite."""
 
 import importlib.metadata
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import InstanceOf
 
 from hardset import __version__
-from hardset.building.candidates import select, shortfalls
-from hardset.building.mining import Miner, mined_pool
+from hardset.building.candidates import mining_budget, select, shortfalls
+from hardset.building.mining import ShardMiner, mined_pool
 from hardset.building.pool import Pool
 from hardset.building.reranking import open_raters
-from hardset.building.retention import allowance
 from hardset.compute.engines import check_engine
-from hardset.corpus.extraction import Yield
 from hardset.corpus.opening import CorpusOptions, open_corpus
 from hardset.corpus.sample import sample_dump
-from hardset.difficulty.parsing import Parsing, open_parser
+from hardset.corpus.sentences import Tally
+from hardset.difficulty.dimension import Dimension
+from hardset.difficulty.estimators import Estimator, open_estimator
+from hardset.difficulty.parsing import CachedParser, open_parser
+from hardset.difficulty.registry import DIMENSIONS, DimensionDescription
 from hardset.errors import HardsetError, readable
 from hardset.lexicon.making import cached_lexicon
+from hardset.lexicon.table import Lexicon
 from hardset.options import Count, Options, Seed, checking
 from hardset.progress import log
-from hardset.rating.measuring import cheap_dimensions, chosen_lexicon, selecting_estimator
+from hardset.rating.measuring import chosen_lexicon
 from hardset.storage.paths import StrPath, as_names, optional_path
 from hardset.storage.remote import is_url, publishing
 from hardset.storage.writing import check_outside_suites, check_writable
 from hardset.suite.card import licence_text
-from hardset.suite.recipe import Recipe, load_recipe
+from hardset.suite.manifest import Manifest
+from hardset.suite.recipe import Recipe, RecipeLike, load_recipe, parser_table
 from hardset.suite.storage import CARD, Suite, check_destination, store_suite
-from hardset.text.languages import get_pair, require_minable
+from hardset.text.languages import Language, get_pair, require_minable
 from hardset.text.words import length_unit
 
 SAMPLE_SIZE = 100
@@ -41,12 +45,14 @@ _LIBRARIES = ("opencc", "rjieba", "sentencex", "spacy", "wordfreq")
 
 @dataclass(frozen=True)
 class BuildOptions(Options):
+    """The less common options of `build`, which are named as on the command line."""
+
     swap: bool = False
     """The parallel data has the target first."""
-    lexicon: StrPath | None = None
-    """A file from `make_lexicon`, in place of parallel data."""
-    estimator: StrPath | None = None
-    """A `light` estimator's file from `validate`, in place of the recipe's."""
+    lexicon: StrPath | InstanceOf[Lexicon] | None = None
+    """What `make_lexicon` wrote or returned, in place of parallel data."""
+    estimator: StrPath | InstanceOf[Estimator] | None = None
+    """A `light` estimator from `validate`, in place of the recipe's."""
     parser: Literal["spacy", "benepar"] | None = None
     parser_model: str = ""
     spacy_model: StrPath | None = None
@@ -62,11 +68,13 @@ class BuildOptions(Options):
     cache: bool = True
     licence: str = ""
     """The terms of the text that is not Wikipedia's, and whom to credit."""
+    dimensions: Sequence[str | type[Dimension]] = ()
+    """Your own, as classes or as `module:Name`, besides those of the recipe."""
 
 
-@checking("size", "seed")
+@checking("pair", "corpus", "parallel", "size", "seed", "output", "options")
 def build(
-    recipe: StrPath = "default",
+    recipe: RecipeLike = "default",
     *,
     pair: str | None = None,
     corpus: StrPath | Sequence[StrPath] = (),
@@ -74,19 +82,29 @@ def build(
     size: Count | None = None,
     seed: Seed | None = None,
     output: StrPath | None = None,
-    options: BuildOptions | None = None,
+    options: InstanceOf[BuildOptions] | None = None,
 ) -> Suite:
-    """Mine a corpus (the English sample dump if none is given) and store the suite.
+    """Mine a corpus for hard sentences, and store them as a suite. The same content is never stored twice.
 
-    It goes to `output`, a folder or a URL, or to the next version under `suites/`. The same content is never stored
-    twice.
+    Args:
+        recipe: A built-in recipe's name, a TOML file, a dict with the keys of such a file, or a `Recipe`.
+        pair: The source and target language, such as `en-zh`. Like the next four, it overrides the recipe.
+        corpus: Files, folders, URLs, `wikipedia:LANG` or `hf:NAME/CONFIG`. Without any, the English sample is mined.
+        parallel: Parallel data, in which words and their translations are counted.
+        size: The number of items in each category.
+        seed: It decides the control, the parsed sample and all ties.
+        output: A folder or URL. Without one, the suite becomes the next version under `suites/`.
+        options: Your own dimensions, lexicon or estimator, and the less common options.
+
+    Returns:
+        The stored suite.
     """
     options = options or BuildOptions()
     size = SAMPLE_SIZE if size is None and not corpus and recipe in ("default", "hardest") else size
     given = {"pair": pair, "size": size, "seed": seed, "name": options.name}
     overrides: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if options.parser:
-        overrides["grammar"] = {"parser": options.parser}
+        overrides[parser_table()] = {"parser": options.parser}
     places: dict[str, Any] = {
         key: as_names(paths) for key, paths in (("corpus", corpus), ("parallel", parallel)) if paths
     }
@@ -94,10 +112,9 @@ def build(
         raise HardsetError("Give --parallel or --lexicon, not both.")
     if options.lexicon:
         places["parallel"] = []
-    if options.estimator:
-        places["selection"] = {"estimator": os.fspath(options.estimator)}
-    rules = load_recipe(Path(recipe), overrides | places)
-    asked, used = load_recipe(Path(recipe)).grammar.parser, rules.grammar.parser
+    dimensions = {"dimensions": options.dimensions}
+    rules = load_recipe(recipe, overrides | places | dimensions)
+    asked, used = load_recipe(recipe, dimensions).parsing.parser, rules.parsing.parser
     notes = [f"The recipe's parser, {asked}, was overridden with {used}."] if asked != used else []
     if output and is_url(output):
         with publishing(output) as draft:
@@ -114,36 +131,40 @@ def _build(
     _check_place(destination, Path(options.root) / name)
     check_engine(options.engine)
     sources = rules.corpus or [str(sample_dump(language))]  # fails before any model is fetched
-    estimator = selecting_estimator(rules, language, notes)
-    parser = open_parser(language, rules.grammar.parser, optional_path(options.spacy_model), options.parser_model)
+    estimator = _selecting_estimator(options.estimator or rules.selection.estimator, language, notes)
+    parser = open_parser(language, rules.parsing.parser, optional_path(options.spacy_model), options.parser_model)
     raters = open_raters(rules, pair, options.engine, options.cache)
     reading = CorpusOptions(options.encoding, options.parts, options.revised_after, options.revised_before)
     corpus = open_corpus(sources, language, reading, options.workers)
-    lexicon_file = optional_path(options.lexicon)
+    given = options.lexicon
     if rules.parallel:
         inputs = (rules.parallel, pair, options.swap, (), options.encoding, options.cache)
-        lexicon_file = cached_lexicon(*inputs, workers=options.workers, engine=options.engine)
-    lexicon, lexicon_origin = chosen_lexicon(pair, lexicon_file)
-    cheap = cheap_dimensions(rules, pair, lexicon)
-    notes = cheap.notes + notes
+        given = cached_lexicon(*inputs, workers=options.workers, engine=options.engine)
+    lexicon, lexicon_origin = chosen_lexicon(pair, given)
+    dimensions = [kind(table, pair, lexicon) for kind, table in rules.dimension_settings().items() if table.enabled]
+    notes = [note for dimension in dimensions for note in dimension.notes] + notes
     for note in notes:
         log.warning(note)
 
     libraries = {name: importlib.metadata.version(name) for name in _LIBRARIES}
-    allowed = allowance(rules, estimator is not None)
-    miner = Miner(language, rules, cheap.wordwise, estimator, [lexicon_origin.get("sha256"), libraries])
-    mined = mined_pool(corpus, miner, allowed, options.engine, options.workers, options.cache)
+    budget, resources = mining_budget(rules, estimator is not None), [lexicon_origin.get("sha256"), libraries]
+    unparsed = [dimension for dimension in dimensions if not dimension.needs_parser]
+    miner = ShardMiner(language, unparsed, estimator, rules.seed, rules.selection.core, resources)
+    mined = mined_pool(corpus, miner, budget, options.engine, options.workers, options.cache)
     with Pool(mined, lexicon.fingerprints if lexicon else np.zeros(0, np.uint64)) as pool:
-        tally = Yield.from_json(pool.tally)
+        tally = Tally.from_json(pool.tally)
         corpus.require_sentences(tally)
         if not len(pool):
             raise HardsetError(f"{corpus.name}: every sentence is in the parallel data too. Use another corpus.")
-        with Parsing(parser, len(pool), options.engine, options.workers, options.cache) as parsing:
-            selection, parsed = select(pool, rules, allowed, language, cheap.dimensions, parsing, raters)
+        with CachedParser(parser, len(pool), options.engine, options.workers, options.cache) as parsing:
+            selection, parsed = select(pool, rules, budget, dimensions, parsing, raters)
 
-    late_notes = shortfalls(selection, len(pool) + sum(pool.refused.values()) < tally.kept)
+    late_notes = shortfalls(selection, dimensions, len(pool) + sum(pool.refused.values()) < tally.kept)
     if not selection.items:
         raise HardsetError(f"{corpus.name}: no sentence qualifies. {' '.join(late_notes)}")
+    built_in = [dimension for dimension in dimensions if dimension.name in DIMENSIONS]
+    for own in dimensions[len(built_in) :]:
+        selection.report[own.name] |= DimensionDescription.of(own).as_json() | {"about": own.about}
     dates = {name: date for name in ("revised_after", "revised_before") if (date := getattr(options, name))}
     about = {
         "name": name,
@@ -153,10 +174,11 @@ def _build(
         "overrides": overrides,
         "inputs": {"corpus": corpus.pinned, "lexicon": lexicon_origin, **dates},
         "models": parsing.models,
-        "selection_models": (estimator.models() if estimator else []) + [one for r in raters for one in r.models],
+        "selection_models": (estimator.models() if estimator else [])
+        + [model for rater in raters for model in rater.models],
         **({"licence": options.licence} if options.licence else {}),
         "libraries": libraries,
-        "word_frequencies": cheap.word_frequencies,
+        **{key: value for source in (*DIMENSIONS.values(), *built_in) for key, value in source.about.items()},
         "length_unit": length_unit(language),
         "pages": dict(sorted(tally.pages.items())),
         "sentences": {"seen": tally.seen, "measured": tally.kept, "pool": len(pool), **parsed},
@@ -164,13 +186,27 @@ def _build(
         "categories": selection.report,
         "notes": notes + late_notes,
     }
-    suite, written = store_suite(about, selection.items, selection.spares, destination, Path(options.root))
+    manifest = Manifest.model_validate(about)
+    suite, written = store_suite(manifest, selection.items, selection.spares, destination, Path(options.root))
     for note in late_notes:
         log.warning(note)
     if not written:
         _check_terms(suite, options.licence)
         log.info("%s already holds this content, so nothing was written.", suite.path)
     return suite
+
+
+def _selecting_estimator(given: StrPath | Estimator, language: Language, notes: list[str]) -> Estimator | None:
+    """Open the one that sees every sentence."""
+    estimator = open_estimator(given, language) if given else None
+    if estimator and estimator.about.kind != "light":
+        raise HardsetError(
+            f"{estimator.name} reads an encoder, which is too slow for every sentence. "
+            "Name it as `rerank` under [selection], as the recipe hardest does."
+        )
+    if given and not estimator:
+        notes.append(f"hardset ships no light estimator for {language.name}, so each dimension's own score picks.")
+    return estimator
 
 
 def _check_place(destination: Path | None, family: Path) -> None:
@@ -184,7 +220,7 @@ def _check_place(destination: Path | None, family: Path) -> None:
 def _check_terms(stored: Suite, licence: str) -> None:
     """A stored suite is never changed, so other terms for the same content need a folder of their own."""
     remedy = "Name a new folder with -o."
-    if licence and readable(licence) != stored.manifest.get("licence"):
+    if licence and readable(licence) != (stored.manifest and stored.manifest.licence):
         raise HardsetError(f"{stored.path} already holds these items under other terms. {remedy}")
     card = stored.path / CARD
     claims = card.is_file() and b"CC BY-SA" in card.read_bytes()

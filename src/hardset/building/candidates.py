@@ -1,65 +1,73 @@
 """From a mined pool to items: parse within the budget, find who is eligible, and pick."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from hardset.building.eligibility import Measured
-from hardset.building.pool import Pool
-from hardset.building.reranking import Rater, joint_ratings
-from hardset.building.retention import Allowance
+from hardset.building.eligibility import Eligibility
+from hardset.building.pool import Pool, scores_in
+from hardset.building.reranking import Rater
+from hardset.building.retention import MiningBudget
 from hardset.building.selection import Selection, Selector
-from hardset.difficulty.parsing import Parsing, grammar_dimension
-from hardset.rating.measuring import scores_of
-from hardset.records import CONTROL, DIMENSIONS, Dimension
-from hardset.stats.strata import Indices, Tiers, Values
-from hardset.suite.recipe import Recipe
-from hardset.text.languages import Language
+from hardset.difficulty.dimension import Dimension, Scores
+from hardset.difficulty.parsing import CachedParser
+from hardset.records import CONTROL
+from hardset.suite.recipe import Recipe, parser_table
+
+KEPT_AN_ITEM = 5
+SAMPLED_A_KEPT = 3
+
+
+def mining_budget(recipe: Recipe, has_estimator: bool) -> MiningBudget:
+    """Work out how many sentences to keep of the whole corpus, and how many of them to parse."""
+    doublings = math.ceil(math.log2(KEPT_AN_ITEM * recipe.size * (1 + recipe.spares) / recipe.keep))
+    parses = any(kind.needs_parser and table.enabled for kind, table in recipe.dimension_settings().items())
+    candidates, budget = recipe.keep * 2 ** max(0, doublings), recipe.parsing.budget if parses else 0
+    if budget == "all":
+        return MiningBudget(candidates, 2**60, 2**60, 0)
+    shortlist = budget // 2 if has_estimator else 0
+    return MiningBudget(candidates, max(SAMPLED_A_KEPT * candidates, budget), budget - shortlist, shortlist)
 
 
 def select(
     pool: Pool,
     recipe: Recipe,
-    allowed: Allowance,
-    language: Language,
-    dimensions: dict[str, Dimension],
-    parsing: Parsing,
+    budget: MiningBudget,
+    dimensions: Sequence[Dimension],
+    parser: CachedParser,
     raters: Sequence[Rater],
 ) -> tuple[Selection, dict[str, Any]]:
-    """The selection, and what the manifest says of the parsing."""
-    sample = np.flatnonzero(pool.figures["sampled"])[: allowed.sample]
-    measured = Measured.of(pool.figures, sample if len(sample) else np.arange(len(pool)), recipe.strata)
-    wanted = [name for name in DIMENSIONS if getattr(recipe, name).enabled] + [CONTROL] * recipe.control
-    eligible: dict[str, list[Tiers]] = {name: measured.lanes(name, recipe) for name in wanted if name != "grammar"}
-    about: dict[str, Any] = {"parsed_sample": 0}
-    if recipe.grammar.enabled:
-        sample = measured.sample[: allowed.parsed_sample]
-        shortlist = measured.likeliest(np.setdiff1d(np.arange(len(pool)), sample), allowed.shortlist)
-        texts = (pool.sentence(index).text for index in sample)
-        grammar, origin = grammar_dimension(recipe.grammar, language, parsing, texts)
-        scores, evident = np.full(len(pool), np.nan), np.zeros(len(pool), bool)
-        for group in (sample, shortlist):
-            for start in range(0, len(group), parsing.at_once):
-                part = group[start : start + parsing.at_once]
-                rated = grammar.rate(pool.texts(part))
-                scores[part], evident[part] = scores_of(rated), list(map(grammar.is_evident, rated))
-        measured.scores["grammar"], measured.evident["grammar"] = scores, evident
-        eligible["grammar"], dimensions = measured.lanes("grammar", recipe, sample), dimensions | {"grammar": grammar}
-        about = {"parsed_sample": len(sample), "parsed_shortlist": len(shortlist), "grammar_counts": origin}
-
-    def rerank(groups: Sequence[Indices]) -> list[Values]:
-        return list(joint_ratings(raters, [pool.texts(group) for group in groups]))
-
-    selector = Selector(pool, measured, recipe, language, dimensions, parsing)
-    return selector.select(eligible, rerank if raters else None), about
+    """Return the selection, and what the manifest says of the parsing."""
+    sample, everything = np.flatnonzero(pool.figures["sampled"])[: budget.sample], np.arange(len(pool))
+    eligibility = Eligibility(pool.figures, sample if len(sample) else everything, recipe.strata, recipe.selection.core)
+    parsed = eligibility.sample[: budget.parsed_sample]
+    shortlist = eligibility.likeliest(np.setdiff1d(everything, parsed), budget.shortlist)
+    eligible, about = {}, {"parsed_sample": len(parsed)}
+    for dimension in dimensions:
+        if not dimension.needs_parser:
+            eligible[dimension.name] = eligibility.for_dimension(dimension, scores_in(pool.figures, dimension.name))
+            continue
+        parses = parser.in_batches(pool.sentence(index).text for index in parsed)
+        about |= {"parsed_shortlist": len(shortlist), **dimension.use_parser(parser, parser.name, parses)}
+        scores = Scores(np.full(len(pool), np.nan), np.zeros(len(pool), bool))
+        for group in (parsed, shortlist):
+            for start in range(0, len(group), parser.at_once):
+                part = group[start : start + parser.at_once]
+                measurements = dimension.measure_checked(pool.texts(part))
+                scores.values[part], scores.evident[part] = dimension.scores_of(measurements)
+        eligible[dimension.name] = eligibility.for_dimension(dimension, scores, parsed)
+    if recipe.control:
+        eligible[CONTROL] = eligibility.for_control()
+    return Selector(pool, eligibility, recipe, parser, raters).select(dimensions, eligible), about
 
 
-def shortfalls(selection: Selection, mined_in_part: bool) -> list[str]:
-    """`mined_in_part` says that the corpus has more sentences than the pool kept."""
-    notes = []
+def shortfalls(selection: Selection, dimensions: Sequence[Dimension], mined_in_part: bool) -> list[str]:
+    """Say which categories fell short, and why. `mined_in_part` means that the pool kept only part of the corpus."""
+    notes, parsed = [], {dimension.name for dimension in dimensions if dimension.needs_parser}
     for name, report in selection.report.items():
-        more = "the grammar budget" if name == "grammar" else "`keep`"
+        more = f"the {parser_table()} budget" if name in parsed else "`keep`"
         remedy = f"Raise {more} in the recipe" if mined_in_part else "Use a larger corpus"
         remedy += ", or ask for a smaller size."
         if report["items"] < report["wanted"]:

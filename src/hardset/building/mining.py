@@ -1,90 +1,109 @@
 """The one pass over a corpus: measure every sentence, keep the best, and remember each shard's result."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cloudpickle  # type: ignore[import-untyped, unused-ignore]
 import numpy as np
+import orjson
 from isal import isal_zlib
 from numpy.typing import NDArray
 
-from hardset.building.pool import FIGURES, Candidates, write_pool
-from hardset.building.retention import Allowance, retained
+from hardset.building.pool import MinedShard, figures_type, scores_in, write_pool
+from hardset.building.retention import MiningBudget, retained
 from hardset.compute.cache import cache_folder, is_intact, recall, remember, seal
 from hardset.compute.code import code_digest
-from hardset.compute.engines import batched, open_engine
-from hardset.corpus.extraction import Yield, extract_documents
+from hardset.compute.engines import open_engine
 from hardset.corpus.opening import Corpus, Shard
-from hardset.difficulty.cut import Cut
+from hardset.corpus.sentences import Tally, extract_documents
+from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.estimators import Estimator
-from hardset.difficulty.wordwise import WordwiseDimension
+from hardset.difficulty.word_batch import BATCH_SENTENCES, WordBatch
 from hardset.errors import HardsetError
 from hardset.progress import progress_bar
 from hardset.storage.hashes import digest, fingerprint, seeded_rank
 from hardset.storage.writing import replacing
-from hardset.suite.recipe import Recipe
 from hardset.text.chinese import lookup_form
 from hardset.text.languages import Language
 
-CUT_SENTENCES = 20_000
-
 
 @dataclass(frozen=True)
-class Miner:
+class ShardMiner:
     """What each worker gets once, and calls on each of its shards."""
 
     language: Language
-    recipe: Recipe
-    dimensions: dict[str, WordwiseDimension]
+    dimensions: Sequence[Dimension]
+    """Those that need no parser, and so see every sentence."""
     estimator: Estimator | None
+    seed: int
+    core: float
     resources: object
     """Identifies the word lists and lexicon behind the dimensions."""
 
     @property
-    def key(self) -> str:
-        """All that a shard's candidates depend on, besides the shard and its allowance."""
-        rules = self.recipe.model_dump(mode="json", include={"seed", "word", "length", "entropy"})
-        code = code_digest(__name__, *(type(dimension).__module__ for dimension in self.dimensions.values()))
-        estimator = self.estimator and self.estimator.revision
-        return digest(code, self.language.code, rules, self.recipe.selection.core, estimator, self.resources)
+    def modules(self) -> list[str]:
+        """The modules that do the work, with all that they import."""
+        classes = (base for dimension in self.dimensions for base in type(dimension).__mro__)
+        return [__name__, *(base.__module__ for base in classes if issubclass(base, Dimension))]
 
-    def __call__(self, task: tuple[Shard, Allowance]) -> bytes:
-        shard, allowed = task
+    @property
+    def key(self) -> str:
+        """All that a shard's candidates depend on, besides the shard and its budget."""
+        dimensions, estimator = list(map(_identity, self.dimensions)), self.estimator and self.estimator.revision
+        settings = self.language.code, self.seed, self.core, self.resources
+        return digest(code_digest(*self.modules), dimensions, estimator, settings)
+
+    def __call__(self, task: tuple[Shard, MiningBudget]) -> bytes:
+        shard, budget = task
         sentences, tally = extract_documents(shard.documents(), self.language)
-        lots = np.array([seeded_rank(sentence.text, self.recipe.seed) for sentence in sentences], np.uint64)
-        order = np.argsort(lots, stable=True)
-        parts = [self._figures(texts) for texts in batched((sentence.text for sentence in sentences), CUT_SENTENCES)]
-        figures = np.concatenate([np.zeros(0, FIGURES), *parts])[order]
-        figures["lot"], figures["sampled"] = lots[order], np.arange(len(order)) < allowed.sample
-        places = retained(figures, allowed, self.recipe)
+        ranks = np.array([seeded_rank(sentence.text, self.seed) for sentence in sentences], np.uint64)
+        order = np.argsort(ranks, stable=True)
+        figures = self._figures([sentence.text for sentence in sentences])[order]
+        figures["rank"], figures["sampled"] = ranks[order], np.arange(len(order)) < budget.sample
+        places = retained(figures, budget, self.dimensions, self.core)
         kept, figures = [sentences[at] for at in order[places].tolist()], figures[places]
         figures["fingerprint"] = [fingerprint(lookup_form(self.language, sentence.text)) for sentence in kept]
-        return isal_zlib.compress(Candidates.of(kept, figures, tally.as_json()).packed(), 1)
+        records = list(map(orjson.dumps, kept))
+        figures["bytes"] = list(map(len, records))
+        return isal_zlib.compress(MinedShard(b"".join(records), figures, tally.as_json()).packed(), 1)
 
     def _figures(self, texts: list[str]) -> NDArray[Any]:
-        cut, figures = Cut(self.language, texts), np.zeros(len(texts), FIGURES)
-        figures["length"], figures["word"], figures["entropy"] = cut.lengths, np.nan, np.nan
-        figures["predicted"] = self.estimator.rate(cut) if self.estimator else np.nan
-        for name, dimension in self.dimensions.items():
-            figures[name], triggers = dimension.scores(cut)
-            figures[f"{name}_evident"] = triggers >= 0
+        figures = np.zeros(len(texts), figures_type(dimension.name for dimension in self.dimensions))
+        for start in range(0, len(texts), BATCH_SENTENCES):
+            part = slice(start, start + BATCH_SENTENCES)
+            batch, rows = WordBatch(self.language, texts[part]), figures[part]
+            rows["length"], rows["predicted"] = batch.lengths, self.estimator.rate(batch) if self.estimator else np.nan
+            for dimension in self.dimensions:
+                columns = scores_in(rows, dimension.name)
+                columns.values[:], columns.evident[:] = dimension.scores(batch)
         return figures
 
 
-def mined_pool(corpus: Corpus, miner: Miner, allowed: Allowance, engine: str, workers: int | None, cache: bool) -> Path:
-    """The pool's file in the cache. A run that was cut short goes on from the shards that it finished."""
+def _identity(dimension: Dimension) -> list[object]:
+    """A class from a notebook, a script or a function may rest on values that no file shows, but its pickle does."""
+    kind = type(dimension)
+    is_loose = kind.__module__ == "__main__" or "<locals>" in kind.__qualname__
+    source = cloudpickle.dumps(kind).hex() if is_loose else kind.source_digest
+    return [kind.__qualname__, kind.name, source, dimension.settings.model_dump(mode="json"), dimension.about]
+
+
+def mined_pool(
+    corpus: Corpus, miner: ShardMiner, budget: MiningBudget, engine: str, workers: int | None, cache: bool
+) -> Path:
+    """Return the pool's file in the cache. A run that was cut short goes on from the shards that it finished."""
     key = miner.key
-    pool = cache_folder("pools") / digest(key, corpus.identity, tuple(allowed))
+    pool = cache_folder("pools") / digest(key, corpus.identity, tuple(budget))
     if cache and is_intact(pool):
         return pool
     folder, paths = cache_folder("shards"), []
     running: deque[tuple[Path, int]] = deque()
     with open_engine(engine, miner, workers) as workers_at_work, progress_bar("Mining", corpus.size, "B") as bar:
 
-        def unfinished() -> Iterator[tuple[Shard, Allowance]]:
-            for shard, share in _shares(corpus, allowed):
+        def unfinished() -> Iterator[tuple[Shard, MiningBudget]]:
+            for shard, share in _shares(corpus, budget):
                 paths.append(folder / digest(key, shard.key, tuple(share)))
                 if cache and recall(paths[-1]):
                     bar.update(shard.size)
@@ -100,23 +119,23 @@ def mined_pool(corpus: Corpus, miner: Miner, allowed: Allowance, engine: str, wo
     return pool
 
 
-def _shares(corpus: Corpus, allowed: Allowance) -> Iterator[tuple[Shard, Allowance]]:
+def _shares(corpus: Corpus, budget: MiningBudget) -> Iterator[tuple[Shard, MiningBudget]]:
     read = 0
     for count, shard in enumerate(corpus.shards(), 1):
         read += shard.size
         # A decompressor reads ahead, so a shard of a stream may be charged less than it holds.
-        yield shard, allowed.share(max(shard.size, read / count) / max(1, corpus.size))
+        yield shard, budget.share(max(shard.size, read / count) / max(1, corpus.size))
 
 
 def _merge(paths: list[Path], pool: Path) -> None:
-    tally = Yield()
+    tally = Tally()
 
-    def shards() -> Iterator[Candidates]:
+    def shards() -> Iterator[MinedShard]:
         for path in paths:
             if not (packed := recall(path)):
                 raise HardsetError(f"{path}: the cache changed while it was in use. Run the command again.")
-            candidates = Candidates.unpacked(isal_zlib.decompress(packed))
-            tally.add(Yield.from_json(candidates.tally))
+            candidates = MinedShard.unpacked(isal_zlib.decompress(packed))
+            tally.add(Tally.from_json(candidates.tally))
             yield candidates
 
     with replacing(pool) as draft:

@@ -1,7 +1,7 @@
 """The sentences that selection chooses from. Their text stays on disk; only figures are held in memory."""
 
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -9,31 +9,29 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from hardset.difficulty.dimension import Scores
 from hardset.records import Sentence
 
-FIGURES = np.dtype(
-    [
-        *((name, "u8") for name in ("fingerprint", "lot")),
-        *((name, "f4") for name in ("length", "word", "entropy", "predicted")),
-        *((name, "?") for name in ("word_evident", "entropy_evident", "sampled")),
-        ("bytes", "u4"),
-    ]
-)
-"""A score is NaN where its dimension does not apply."""
+
+def figures_type(dimensions: Iterable[str]) -> np.dtype[Any]:
+    """Lay out what is held in memory of each sentence. Its `rank` is its place in the seeded random order."""
+    fields = [("fingerprint", "u8"), ("rank", "u8"), ("length", "f4"), ("predicted", "f4"), ("sampled", "?")]
+    for name in dimensions:
+        fields += [(f"{name} score", "f4"), (f"{name} evident", "?")]
+    return np.dtype([*fields, ("bytes", "u4")])
 
 
-class Candidates(NamedTuple):
+def scores_in(figures: NDArray[Any], dimension: str) -> Scores:
+    """Return a view of one dimension's columns."""
+    return Scores(figures[f"{dimension} score"], figures[f"{dimension} evident"])
+
+
+class MinedShard(NamedTuple):
     """What mining keeps of one shard."""
 
     records: bytes
     figures: NDArray[Any]
     tally: dict[str, Any]
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence], figures: NDArray[Any], tally: dict[str, Any]) -> Self:
-        records = list(map(orjson.dumps, sentences))
-        figures["bytes"] = list(map(len, records))
-        return cls(b"".join(records), figures, tally)
 
     def packed(self) -> bytes:
         stream = io.BytesIO()
@@ -47,8 +45,8 @@ class Candidates(NamedTuple):
         return cls(stream.read(), figures, tally)
 
 
-def write_pool(path: Path, shards: Iterable[Candidates], tally: Callable[[], object]) -> None:
-    """Records, figures, the tally, and where the figures start. `tally()` is called once the shards are read."""
+def write_pool(path: Path, shards: Iterable[MinedShard], tally: Callable[[], object]) -> None:
+    """Write the records, the figures, the tally and where the figures start. `tally()` is called after the shards."""
     figures = []
     with path.open("wb") as stream:
         for shard in shards:
@@ -69,8 +67,8 @@ class Pool:
         self._file.seek(int.from_bytes(self._file.read()))
         figures = np.load(self._file)
         self.tally: dict[str, Any] = orjson.loads(self._file.readline())
-        by_lot = np.lexsort([~figures["sampled"], figures["lot"]])
-        first = by_lot[np.sort(np.unique(figures["fingerprint"][by_lot], return_index=True)[1])]
+        by_rank = np.lexsort([~figures["sampled"], figures["rank"]])
+        first = by_rank[np.sort(np.unique(figures["fingerprint"][by_rank], return_index=True)[1])]
         kept = first[~np.isin(figures["fingerprint"][first], excluded)]
         self.refused = {"duplicate": len(figures) - len(first), "in_parallel_data": len(first) - len(kept)}
         self._offsets = (np.cumsum(figures["bytes"]) - figures["bytes"])[kept]

@@ -1,21 +1,20 @@
-"""A category's candidates in one stratum, or in one half of `length`, and the order in which they come up."""
+"""A category's candidates in one stratum, or in one half of its scale, and the order in which they come up."""
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from hardset.stats.strata import Indices, Tiers, Values
-
-Rerank = Callable[[Sequence[Indices]], list[Values]]
-"""Rates groups of the pool's sentences. Higher is harder."""
+from hardset.stats.strata import Tiers, Values
 
 
-class Candidate(NamedTuple):
+class Queued(NamedTuple):
+    """A candidate that waits for its turn."""
+
     reranked: bool
     rating: float
     place: int
@@ -23,17 +22,19 @@ class Candidate(NamedTuple):
 
 
 @dataclass
-class Lane:
+class Queue:
+    """Hands out the candidates of a stratum or a half, mostly from the core."""
+
     tiers: Tiers
     quota: int
     outside_core: float
     half: str = ""
     taken: list[int] = field(default_factory=lambda: [0, 0])
     """From the core, and from the rest."""
-    _waiting: list[deque[Candidate]] = field(default_factory=list)
+    _waiting: list[deque[Queued]] = field(default_factory=list)
 
     def heads(self, factor: float) -> Tiers:
-        """The start of each tier: `factor` times what the quota will take from it."""
+        """Return the start of each tier: `factor` times what the quota will take from it."""
         wanted = math.ceil(factor * self.quota)
         from_rest = max(math.ceil(self.outside_core * wanted), wanted - len(self.tiers.core))
         return Tiers(self.tiers.core[:wanted], self.tiers.rest[:from_rest])
@@ -42,12 +43,12 @@ class Lane:
         """`reranked` has new ratings for the start of each tier, which then comes first in their order."""
         for tier, ratings in zip(self.tiers, reranked or [np.zeros(0)] * 2, strict=True):
             order, tail = np.argsort(-ratings, stable=True), tier[len(ratings) :]
-            waiting = deque(map(Candidate, repeat(True), ratings[order].tolist(), tier[order].tolist()))
-            waiting.extend(map(Candidate, repeat(False), predicted[tail].tolist(), tail.tolist()))
+            waiting = deque(map(Queued, repeat(True), ratings[order].tolist(), tier[order].tolist()))
+            waiting.extend(map(Queued, repeat(False), predicted[tail].tolist(), tail.tolist()))
             self._waiting.append(waiting)
 
-    def next(self) -> tuple[int, Candidate] | None:
-        """The tier, and its candidate. The rest gets its turn only while it stays within its share."""
+    def next(self) -> tuple[int, Queued] | None:
+        """Return a tier and its candidate. The rest gets its turn only while it stays within its share."""
         core, rest = self._waiting
         has_room = self.taken[1] + 1 <= self.outside_core * (sum(self.taken) + 1)
         if rest and (not core or (has_room and rest[0][:2] > core[0][:2])):

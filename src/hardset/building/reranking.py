@@ -13,15 +13,18 @@ from typing import Protocol
 import numpy as np
 
 from hardset.compute.cache import cache_folder, is_intact, lock_for, seal
-from hardset.compute.code import code_digest
+from hardset.compute.code import class_digest, code_digest
 from hardset.compute.engines import open_engine
-from hardset.compute.memoised import Memoised
 from hardset.compute.models import locate, served_name
-from hardset.difficulty.cut import Floats
+from hardset.compute.sentence_cache import SentenceCache
 from hardset.difficulty.estimators import open_estimator
 from hardset.errors import HardsetError, require_extra
+from hardset.metrics.neural.base import NeuralMetric
+from hardset.metrics.registry import open_metric
+from hardset.stats.arrays import Floats
 from hardset.storage.hashes import digest
 from hardset.suite.recipe import PanelRules, Recipe
+from hardset.systems.registry import BACKENDS
 from hardset.text.languages import Pair
 
 BLOCK_SENTENCES = 256
@@ -49,7 +52,7 @@ class _Model:
     def __call__(self, groups: Sequence[Sequence[str]]) -> list[float]:
         key = code_digest(type(self.rate).__module__), self.models
         running = open_engine(self.engine, partial(_as_list, self.rate), gpu=True)
-        with Memoised("Rating", key, running, float, BLOCK_SENTENCES, self.cache) as rating:
+        with SentenceCache("Rating", key, running, float, BLOCK_SENTENCES, self.cache) as rating:
             return [value for group in rating.fetch(groups) for value in group]
 
 
@@ -57,19 +60,21 @@ class _Panel:
     """Each system translates greedily. The rating is minus the mean score of the translations."""
 
     def __init__(self, rules: PanelRules, pair: Pair, cache: bool) -> None:
-        from hardset.metrics import registry
-
         name, _, model = rules.metric.partition("=")
         self._rules, self._pair, self._cache = rules, pair, cache
-        self._metric = registry.open_metric(registry.canonical_name(name), pair.target, model, cache=cache)
-        if self._metric.needs_reference or not (judge := getattr(self._metric, "model", None)):
+        self._metric = metric = open_metric(name, pair.target, model, cache=cache)
+        if metric.needs_reference:
             raise HardsetError(f"The panel's metric, {rules.metric}, needs references. Name one such as cometkiwi.")
-        served = rules.backend == "openai"
+        self._backend = BACKENDS.load(rules.backend)
+        judge = (metric.name, class_digest(type(metric))[:40])
+        if isinstance(metric, NeuralMetric):
+            judge = (metric.model.name, metric.model.revision)
         located = (
-            (served_name(system), "served") if served else _name_and_revision(system) for system in rules.systems
+            _name_and_revision(system) if self._backend.locates_model else (served_name(system), "served")
+            for system in rules.systems
         )
         self.models = [{"role": "panel system", "name": name, "revision": revision} for name, revision in located] + [
-            {"role": "panel metric", "name": judge.name, "revision": judge.revision}
+            {"role": "panel metric", "name": judge[0], "revision": judge[1]}
         ]
 
     def __call__(self, groups: Sequence[Sequence[str]]) -> list[float]:
@@ -92,6 +97,7 @@ class _Panel:
         rules = self._rules
         key = digest(
             code_digest("hardset.systems.translate"),
+            class_digest(self._backend),
             self.models,
             system,
             rules.backend,

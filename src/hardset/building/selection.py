@@ -4,37 +4,34 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from hardset.building.eligibility import Measured
+from hardset.building.eligibility import Eligibility
 from hardset.building.near_duplicates import NearDuplicates, shingles
 from hardset.building.pool import Pool
-from hardset.building.queues import Candidate, Lane, Rerank
-from hardset.records import CATEGORIES, CONTROL, LENGTH_HALVES, Dimension, Item, Measurement, Parse, Sentence
-from hardset.stats.strata import Indices, Tiers, quotas
+from hardset.building.queues import Queue, Queued
+from hardset.building.reranking import Rater, joint_ratings
+from hardset.difficulty.dimension import Dimension
+from hardset.difficulty.parsing import CachedParser
+from hardset.records import Item, Measurement, Sentence
+from hardset.stats.arrays import Indices
+from hardset.stats.strata import Tiers, quotas
 from hardset.storage.hashes import item_id
 from hardset.suite.recipe import Recipe
-from hardset.text.languages import Language
+from hardset.text.languages import get_pair
 
 EXPECTED_TRIES = 1.5
 """So many candidates an item are parsed ahead, by all workers at once."""
 
 
-class Parsing(Protocol):
-    block: int
-
-    def __call__(self, texts: Sequence[str]) -> list[Parse]: ...
-
-    def fetch(self, groups: Sequence[Sequence[str]]) -> list[list[Parse]]: ...
-
-
 @dataclass
 class _Category:
     name: str
-    lanes: list[Lane]
-    trigger_cap: int
+    dimension: Dimension | None
+    """The control has none."""
+    queues: list[Queue]
     uses: Counter[tuple[str, str]] = field(default_factory=Counter)
     refused: Counter[str] = field(default_factory=Counter)
     examined: dict[int, tuple[Sentence, Measurement | None]] = field(default_factory=dict)
@@ -42,6 +39,8 @@ class _Category:
 
 @dataclass
 class Selection:
+    """The items and spares of a suite."""
+
     items: list[Item]
     spares: list[Item]
     report: dict[str, dict[str, Any]]
@@ -49,117 +48,115 @@ class Selection:
 
 
 class Selector:
+    """Fills the categories one after another, so that they share no sentence and no near-duplicate."""
+
     def __init__(
-        self,
-        pool: Pool,
-        measured: Measured,
-        recipe: Recipe,
-        language: Language,
-        dimensions: Mapping[str, Dimension],
-        parse: Parsing,
+        self, pool: Pool, eligibility: Eligibility, recipe: Recipe, parser: CachedParser, raters: Sequence[Rater]
     ) -> None:
-        self._pool, self._measured, self._recipe, self._language = pool, measured, recipe, language
-        self._dimensions, self._parse = dimensions, parse
+        self._pool, self._eligibility, self._recipe = pool, eligibility, recipe
+        self._parse, self._raters, self._language = parser, raters, get_pair(recipe.pair).source
         self._taken: set[int] = set()
         self._near = NearDuplicates()
 
-    def select(self, eligible: Mapping[str, list[Tiers]], rerank: Rerank | None) -> Selection:
-        """`eligible` has the lanes of each category that is wanted."""
-        # The control goes early, while the pool is still whole; then the scarcest first. Without an estimator,
-        # length wants the very extremes, and no other sentence can stand in for those.
-        order = [CONTROL, "word", "grammar", "entropy"]
-        order.insert(0 if np.isnan(self._measured.predicted[0]) else len(order), "length")
-        categories = [self._category(name, eligible[name]) for name in order if name in eligible]
-        self._open(categories, rerank)
+    def select(self, dimensions: Sequence[Dimension], eligible: Mapping[str, list[Tiers]]) -> Selection:
+        """`eligible` has the tiers of each category that is wanted, in the order of the suite."""
+        by_name = {dimension.name: dimension for dimension in dimensions}
+        categories = [self._category(name, by_name.get(name), tiers) for name, tiers in eligible.items()]
+        categories.sort(key=self._turn)
+        self._open(categories)
         # All items come before any spare, so that a spare never costs another category an item.
         items = {category.name: self._fill(category, 1) for category in categories}
         report = {
             category.name: {
                 "wanted": self._recipe.size,
-                "eligible": sum(len(tier) for lane in category.lanes for tier in lane.tiers),
+                "eligible": sum(len(tier) for queue in category.queues for tier in queue.tiers),
                 "items": len(items[category.name][0]),
-                "from_core": sum(lane.taken[0] for lane in category.lanes),
+                "from_core": sum(queue.taken[0] for queue in category.queues),
                 "from_nearest_stratum": items[category.name][1],
                 "passed_over": dict(sorted(category.refused.items())),
             }
             for category in categories
         }
         spares = {category.name: self._fill(category, self._recipe.spares)[0] for category in categories}
-        names = [name for name in CATEGORIES if name in eligible]
         return Selection(
-            [item for name in names for item in items[name][0]],
-            [item for name in names for item in spares[name]],
-            {name: report[name] | {"spares": len(spares[name])} for name in names},
+            [item for name in eligible for item in items[name][0]],
+            [item for name in eligible for item in spares[name]],
+            {name: report[name] | {"spares": len(spares[name])} for name in eligible},
         )
 
-    def _category(self, name: str, eligible: list[Tiers]) -> _Category:
-        size, caps = self._recipe.size, self._recipe.caps
-        if name == "length":
-            lanes = list(map(Lane, eligible, [size // 2, size - size // 2], [0, 0], LENGTH_HALVES))
-        else:
-            shares = quotas(self._measured.strata[self._measured.sample], size)
-            lanes = list(map(Lane, eligible, shares, [self._recipe.selection.outside_core] * len(shares)))
-        cap = {"word": caps.word, "grammar": caps.pattern, "entropy": caps.ambiguous_word}.get(name, 0)
-        return _Category(name, lanes, cap)
+    def _turn(self, category: _Category) -> float:
+        """The control goes early, while the pool is still whole. But without an estimator, a dimension with halves
+        wants the very extremes, and no other sentence can stand in for those."""
+        if not category.dimension:
+            return 0
+        return -1 if category.dimension.halves and not self._eligibility.has_estimator else category.dimension.turn
 
-    def _open(self, categories: list[_Category], rerank: Rerank | None) -> None:
-        recipe = self._recipe
-        lanes = [lane for category in categories for lane in category.lanes]
-        reranked = [lane for one in categories for lane in one.lanes if rerank and one.name != CONTROL]
-        factor = (1 + recipe.spares) * (recipe.selection.shortlist if rerank else EXPECTED_TRIES)
-        heads = [(tier, len(head)) for lane in lanes for tier, head in zip(lane.tiers, lane.heads(factor), strict=True)]
-        block = self._parse.block
-        self._parse.fetch([self._pool.texts(tier[: math.ceil(count / block) * block]) for tier, count in heads])
-        ratings = iter(rerank([head for lane in reranked for head in lane.heads(factor)]) if rerank else ())
-        for lane in lanes:
-            is_reranked = any(lane is other for other in reranked)
-            lane.open(self._measured.predicted, [next(ratings), next(ratings)] if is_reranked else None)
+    def _category(self, name: str, dimension: Dimension | None, eligible: list[Tiers]) -> _Category:
+        size = self._recipe.size
+        if dimension and dimension.halves:
+            queues = map(Queue, eligible, [size // 2, size - size // 2], [0, 0], dimension.halves)
+        else:
+            shares = quotas(self._eligibility.strata[self._eligibility.sample], size)
+            queues = map(Queue, eligible, shares, [self._recipe.selection.outside_core] * len(shares))
+        return _Category(name, dimension, list(queues))
+
+    def _open(self, categories: list[_Category]) -> None:
+        """Parse the head of each queue, have the raters put it in order, and open the queue."""
+        recipe, block = self._recipe, self._parse.block
+        factor = (1 + recipe.spares) * (recipe.selection.shortlist if self._raters else EXPECTED_TRIES)
+        queues = [(queue, self._raters and category.dimension) for category in categories for queue in category.queues]
+        heads = [pair for queue, _ in queues for pair in zip(queue.tiers, queue.heads(factor), strict=True)]
+        self._parse.fetch([self._pool.texts(tier[: math.ceil(len(head) / block) * block]) for tier, head in heads])
+        shortlists = [self._pool.texts(head) for queue, reranked in queues if reranked for head in queue.heads(factor)]
+        ratings = iter(joint_ratings(self._raters, shortlists) if shortlists else ())
+        for queue, reranked in queues:
+            queue.open(self._eligibility.predicted, [next(ratings), next(ratings)] if reranked else None)
 
     def _examine(self, category: _Category, tier: Indices, index: int) -> None:
         """Read, parse and measure the block of `tier` that holds a candidate."""
         start = int(np.argmax(tier == index)) // self._parse.block * self._parse.block
         block = tier[start : start + self._parse.block].tolist()
-        sentences, dimension = list(map(self._pool.sentence, block)), self._dimensions.get(category.name)
+        sentences, dimension = list(map(self._pool.sentence, block)), category.dimension
         self._parse.fetch([texts := [sentence.text for sentence in sentences]])
-        measurements = dimension.measure(texts) if dimension else [None] * len(texts)
+        measurements = dimension.measure_checked(texts) if dimension else [None] * len(texts)
         category.examined.update(zip(block, zip(sentences, measurements, strict=True), strict=True))
 
     def _fill(self, category: _Category, share: float) -> tuple[list[Item], int]:
-        """The items, and how many of them stand in for a stratum that ran dry. Lanes take turns at the caps."""
-        lanes, found, borrowed = category.lanes, [], 0
+        """The items, and how many of them stand in for a stratum that ran dry. Queues take turns at the caps."""
+        queues, found, borrowed = category.queues, [], 0
         turns = [
-            ((turn + 0.5) / lane.quota, at)
-            for at, lane in enumerate(lanes)
-            for turn in range(round(lane.quota * share))
+            ((turn + 0.5) / queue.quota, at)
+            for at, queue in enumerate(queues)
+            for turn in range(round(queue.quota * share))
         ]
         dry = []
         for _, at in sorted(turns):
-            if item := self._next(category, lanes[at]):
+            if item := self._next(category, queues[at]):
                 found.append(item)
-            elif category.name != "length":
+            elif not queues[at].half:
                 dry.append(at)
         for at in dry:
-            nearest = sorted(range(len(lanes)), key=lambda other: abs(other - at))
-            if item := next(filter(None, (self._next(category, lanes[other]) for other in nearest)), None):
+            nearest = sorted(range(len(queues)), key=lambda other: abs(other - at))
+            if item := next(filter(None, (self._next(category, queues[other]) for other in nearest)), None):
                 found.append(item)
                 borrowed += 1
-        return sorted(found, key=lambda item: item.half == "long"), borrowed
+        return sorted(found, key=lambda item: item.half == queues[-1].half), borrowed
 
-    def _next(self, category: _Category, lane: Lane) -> Item | None:
-        while turn := lane.next():
+    def _next(self, category: _Category, queue: Queue) -> Item | None:
+        while turn := queue.next():
             tier, candidate = turn
             if (index := candidate.place) in self._taken:
                 category.refused["in_another_category"] += 1
                 continue
             if index not in category.examined:
-                self._examine(category, lane.tiers[tier], index)
+                self._examine(category, queue.tiers[tier], index)
             sentence, measurement = category.examined[index]
             if reason := self._admit(category, sentence, measurement):
                 category.refused[reason] += 1
                 continue
             self._taken.add(index)
-            lane.taken[tier] += 1
-            return self._item(candidate, sentence, category.name, lane.half, measurement)
+            queue.taken[tier] += 1
+            return self._item(candidate, sentence, category.name, queue.half, measurement)
         return None
 
     def _admit(self, category: _Category, sentence: Sentence, measurement: Measurement | None) -> str:
@@ -167,44 +164,40 @@ class Selector:
         [parsed] = self._parse([sentence.text])
         if parsed.flaw:
             return parsed.flaw
-        if category.name == "word" and self._recipe.word.skip_names and measurement:
-            start, end = measurement.spans[0]
-            if any(left < end and start < right for left, right in parsed.names):
-                return "name"
-            if parsed.cuts and [cut for cut in parsed.cuts if start <= cut <= end] != [start, end]:
-                return "doubtful_word_boundary"  # two segmenters disagree on it
-        uses = [
-            (("article_cap", sentence.title or sentence.page_id), self._recipe.caps.article),
-            ((f"{category.name}_cap", measurement.trigger if measurement else ""), category.trigger_cap),
-        ]
-        for use, cap in uses:
+        uses = {("article_cap", sentence.title or sentence.page_id): self._recipe.caps["article"]}
+        if (dimension := category.dimension) and measurement:
+            if reason := dimension.refusal(measurement, parsed):
+                return reason
+            if cap := self._recipe.caps.get(dimension.cap_key or dimension.name):
+                uses[f"{dimension.name}_cap", measurement.trigger] = cap
+        for use, cap in uses.items():
             if use[1] and category.uses[use] >= cap:
                 return use[0]
         skeleton = shingles(self._language, sentence.text, parsed.names)
         if self._near.holds(skeleton):
             return "near_duplicate"
         self._near.add(skeleton)
-        category.uses.update(use for use, _ in uses)
+        category.uses.update(uses.keys())
         return ""
 
     def _item(
-        self, candidate: Candidate, sentence: Sentence, category: str, half: str, measurement: Measurement | None
+        self, candidate: Queued, sentence: Sentence, category: str, half: str, measurement: Measurement | None
     ) -> Item:
         evidence = (
             {"summary": measurement.summary, "spans": measurement.spans, **measurement.details} if measurement else {}
         )
         if candidate.reranked:
             evidence["reranked"] = round(candidate.rating, 3)
-        predicted = float(self._measured.predicted[candidate.place])
+        predicted = float(self._eligibility.predicted[candidate.place])
         return Item(
             id=item_id(sentence.text),
             source=sentence.text,
             category=category,
             half=half,
-            score=measurement.score if measurement else None,
+            score=np.asarray(measurement.score).item() if measurement else None,  # a user's may be NumPy's
             evidence=evidence,
-            length=int(self._measured.scores["length"][candidate.place]),
-            stratum=int(self._measured.strata[candidate.place]),
+            length=int(self._pool.figures["length"][candidate.place]),
+            stratum=int(self._eligibility.strata[candidate.place]),
             predicted=None if math.isnan(predicted) else round(predicted, 4),
             **{name: getattr(sentence, name) for name in Sentence.__slots__ if name != "text"},
         )

@@ -1,1 +1,1 @@
-"""The four dimensions. They measure; they never select."""
+"""The dimensions and estimators. They measure; they never select."""

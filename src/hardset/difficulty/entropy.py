@@ -1,17 +1,18 @@
 """Entropy difficulty: how many ways the words of a sentence are translated."""
 
-from collections.abc import Mapping
 from itertools import islice, repeat
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from hardset.difficulty.cut import Cut, Floats, Scores
+from hardset.difficulty.dimension import Dimension
+from hardset.difficulty.word_batch import WordBatch
 from hardset.difficulty.wordwise import WordwiseDimension
-from hardset.records import WordEntry
-from hardset.text.languages import Language
+from hardset.stats.arrays import Floats, Indices
+from hardset.text.languages import Pair
 
-Aggregate = Literal["mean", "sum"]
+if TYPE_CHECKING:
+    from hardset.lexicon.table import Lexicon
 
 FUNCTION_WORDS = 100
 """The most frequent words align to anything, which says nothing about their meaning."""
@@ -29,8 +30,16 @@ class EntropyDimension(WordwiseDimension):
     cannot show more than five translations, so plain entropy would mostly measure frequency.
     """
 
-    def __init__(self, language: Language, entries: Mapping[str, WordEntry], aggregate: Aggregate = "mean") -> None:
-        self.language, self._aggregate = language, aggregate
+    name, description, cap_key, turn = "entropy", "holds words with many translations", "ambiguous_word", 3
+
+    class Settings(Dimension.Settings):
+        aggregate: Literal["mean", "sum"]
+
+    def __init__(self, settings: Settings, pair: Pair, lexicon: "Lexicon | None") -> None:
+        super().__init__(settings, pair, lexicon)
+        if not lexicon:
+            raise self._lacks_lexicon("enabled = false")
+        entries = lexicon.entries
         function_words = frozenset(islice(entries, min(FUNCTION_WORDS, len(entries) // 20)))
         self._entries = {
             word: entry
@@ -41,7 +50,7 @@ class EntropyDimension(WordwiseDimension):
         entropies = np.array([entry.entropy for entry in self._entries.values()], float)
         counts = np.array([entry.occurrences for entry in self._entries.values()], float)
         content = np.array([word not in function_words for word in self._entries], bool)
-        values = entropies - _usual(entropies, counts, content) if aggregate == "mean" else entropies
+        values = entropies - _usual(entropies, counts, content) if settings.aggregate == "mean" else entropies
         # The last place stands for an unknown word.
         self._of_all, self._of_content = np.append(values, 0), np.append(np.where(content, values, np.nan), np.nan)
 
@@ -49,14 +58,14 @@ class EntropyDimension(WordwiseDimension):
         """Workers only score, and the translations of a large lexicon would take most of their memory."""
         return vars(self) | {"_entries": {}}
 
-    def scores(self, cut: Cut) -> Scores:
-        places = np.fromiter(map(self._places.get, cut.lowered, repeat(-1)), np.intp, len(cut.lowered))[cut.words]
+    def scores_and_foci(self, batch: WordBatch) -> tuple[Floats, Indices]:
+        places = np.fromiter(map(self._places.get, batch.lowered, repeat(-1)), np.intp, len(batch.lowered))[batch.words]
         content = self._of_content[places]
-        if self._aggregate == "sum":
-            values = cut.sums(self._of_all[places])
+        if self.settings.aggregate == "sum":
+            values = batch.sums(self._of_all[places])
         else:
-            values = cut.sums(np.nan_to_num(content)) / (cut.sums(~np.isnan(content)) + PRIOR_WORDS)
-        return Scores(values.round(4), cut.greatest(content))
+            values = batch.sums(np.nan_to_num(content)) / (batch.sums(~np.isnan(content)) + PRIOR_WORDS)
+        return values.round(4), batch.greatest(content)
 
     def evidence(self, word: str) -> tuple[str, dict[str, Any]]:
         _, entropy, translations = self._entries[word]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from hardset.difficulty.cut import Floats
+from hardset.stats.arrays import Floats
 
 
 class Examples(NamedTuple):
@@ -38,21 +38,21 @@ def ridge(sets: Sequence[Examples], penalty: float | Floats, prior: Floats | Non
     """The weights, drawn towards `prior`."""
     size = sets[0].features.shape[1]
     prior = np.zeros(size) if prior is None else prior
-    bases = [np.zeros((len(one.targets), 0)) if one.lengths is None else length_basis(one.lengths) for one in sets]
+    bases = [np.zeros((len(part.targets), 0)) if part.lengths is None else length_basis(part.lengths) for part in sets]
 
     def pulled(misses: Sequence[Floats]) -> Floats:
         total = np.zeros(size)
-        for one, basis, miss in zip(sets, bases, misses, strict=True):
-            total += one.features.T @ (one.weight * at_equal_length(miss, basis)).astype(np.float32)
+        for part, basis, miss in zip(sets, bases, misses, strict=True):
+            total += part.features.T @ (part.weight * at_equal_length(miss, basis)).astype(np.float32)
         return total
 
     def predicted(weights: Floats) -> list[Floats]:
-        return [one.features @ weights.astype(np.float32) for one in sets]
+        return [part.features @ weights.astype(np.float32) for part in sets]
 
-    curvature = penalty + sum((one.features**2).T @ np.broadcast_to(one.weight, len(one.targets)) for one in sets)
+    curvature = penalty + sum((part.features**2).T @ np.broadcast_to(part.weight, len(part.targets)) for part in sets)
     change, _ = cg(
         LinearOperator((size, size), lambda weights: pulled(predicted(weights)) + penalty * weights, dtype=float),
-        pulled([one.targets - known for one, known in zip(sets, predicted(prior), strict=True)]),
+        pulled([part.targets - known for part, known in zip(sets, predicted(prior), strict=True)]),
         M=LinearOperator((size, size), lambda gradient: gradient / curvature, dtype=float),
         rtol=3e-4,
         maxiter=400,

@@ -67,7 +67,3 @@ def rescaled_band(band: tuple[int, int], meant_for: int, pairs: int) -> tuple[in
     """The counts that mean in `pairs` sentence pairs what `band` means in `meant_for`."""
     scale = min(1, pairs / meant_for)
     return math.ceil(band[0] * scale), math.ceil(band[1] * scale)
-
-
-def counted_frequencies(counts: Mapping[str, int], band: tuple[int, int]) -> Frequencies:
-    return Frequencies(counts, sum(counts.values()), *band)

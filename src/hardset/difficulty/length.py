@@ -1,17 +1,28 @@
 """Length: both ends of the scale are hard."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+import numpy as np
+
+from hardset.difficulty.dimension import Dimension, Scores
+from hardset.difficulty.word_batch import WordBatch
 from hardset.records import Measurement
-from hardset.text.languages import Language
+from hardset.stats.arrays import Floats
 from hardset.text.words import length, length_unit
 
 
-@dataclass(frozen=True)
-class LengthDimension:
-    language: Language
+class LengthDimension(Dimension):
+    """The score is the number of words, or of characters in a script without spaces."""
+
+    name, description, turn, is_baseline = "length", "is very short or very long", 4, True
+    halves = {"short": "the short half of `length`", "long": "the long half of `length`"}  # noqa: RUF012
 
     def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
         sizes = (length(self.language, text) for text in texts)
         return [Measurement(size, f"{size} {length_unit(self.language)}") for size in sizes]
+
+    def scores(self, batch: WordBatch) -> Scores:
+        return Scores(batch.lengths, np.ones(len(batch.texts), bool))
+
+    def rate(self, batch: WordBatch) -> tuple[Floats, list[Measurement | None]]:
+        return batch.lengths, []  # a baseline shows no evidence

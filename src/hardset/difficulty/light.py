@@ -7,7 +7,8 @@ from zlib import crc32
 
 import numpy as np
 
-from hardset.difficulty.cut import Cut, Floats, Indices
+from hardset.difficulty.word_batch import WordBatch
+from hardset.stats.arrays import Floats, Indices
 from hardset.text.languages import Language
 
 BUCKETS = 2**19
@@ -17,24 +18,24 @@ _MIX = 0x9E3779B1
 
 
 @dataclass(frozen=True)
-class Light:
+class LightFeatures:
     language: Language
 
     def features(self, texts: Sequence[str]) -> Any:
         """A sparse matrix, for fitting. `ratings` gives its product with the weights without building it."""
         from scipy import sparse
 
-        cut = Cut(self.language, texts)
-        own, pairs = _buckets(cut)
-        columns = np.column_stack([own[cut.words], pairs])
-        rows = np.repeat(cut.owners, columns.shape[1])
-        shares = 1 / (cut.sizes[rows] + PRIOR_WORDS)
+        batch = WordBatch(self.language, texts)
+        own, pairs = _buckets(batch)
+        columns = np.column_stack([own[batch.words], pairs])
+        rows = np.repeat(batch.owners, columns.shape[1])
+        shares = 1 / (batch.sizes[rows] + PRIOR_WORDS)
         return sparse.csr_array((shares, (rows, columns.ravel())), (len(texts), BUCKETS), dtype=np.float32)
 
     @staticmethod
-    def ratings(cut: Cut, weights: Floats) -> Floats:
-        own, pairs = _buckets(cut)
-        return cut.sums(weights[own].sum(axis=1)[cut.words] + weights[pairs]) / (cut.sizes + PRIOR_WORDS)
+    def ratings(batch: WordBatch, weights: Floats) -> Floats:
+        own, pairs = _buckets(batch)
+        return batch.sums(weights[own].sum(axis=1)[batch.words] + weights[pairs]) / (batch.sizes + PRIOR_WORDS)
 
 
 def word_buckets(language: Language, written: Sequence[str]) -> Indices:
@@ -55,12 +56,12 @@ def word_buckets(language: Language, written: Sequence[str]) -> Indices:
     return _mixed(np.column_stack([*hashes, shapes]), np.arange(len(parts) + 1))
 
 
-def _buckets(cut: Cut) -> tuple[Indices, Indices]:
+def _buckets(batch: WordBatch) -> tuple[Indices, Indices]:
     """Those of each word of the vocabulary, and of each token with the one before it."""
-    own = word_buckets(cut.language, cut.vocabulary)
-    words = own[cut.words, 0]
+    own = word_buckets(batch.language, batch.vocabulary)
+    words = own[batch.words, 0]
     before = np.roll(words, 1)
-    before[cut.firsts[cut.sizes > 0]] = BUCKETS
+    before[batch.firsts[batch.sizes > 0]] = BUCKETS
     return own, _mixed(words, before + own.shape[1])
 
 

@@ -1,36 +1,51 @@
-"""What the word and entropy dimensions share: scores for a whole batch, and evidence that points to one word."""
+"""What dimensions share that score a whole batch word by word, and whose focus is one word."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from hardset.difficulty.cut import Cut, Scores
+import numpy as np
+
+from hardset.difficulty.dimension import Dimension, Scores, UnavailableError
+from hardset.difficulty.word_batch import WordBatch
 from hardset.records import Measurement
-from hardset.text.languages import Language
+from hardset.stats.arrays import Floats, Indices
 
 
-class WordwiseDimension(ABC):
-    language: Language
+class WordwiseDimension(Dimension):
+    """A text without a focus may still have a score, but cannot be an item."""
 
     @abstractmethod
-    def scores(self, cut: Cut) -> Scores: ...
+    def scores_and_foci(self, batch: WordBatch) -> tuple[Floats, Indices]:
+        """Return each text's score, and the token that is its focus; -1 where it has none."""
 
     @abstractmethod
     def evidence(self, word: str) -> tuple[str, dict[str, Any]]:
-        """What is hard about it, in words and in figures."""
+        """Say what is hard about a word, in prose and in figures."""
+
+    def scores(self, batch: WordBatch) -> Scores:
+        values, foci = self.scores_and_foci(batch)
+        return Scores(values, foci >= 0)
 
     def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
-        cut = Cut(self.language, texts)
-        return self.measurements(cut, self.scores(cut))
+        return self.rate(WordBatch(self.language, texts))[1]
 
-    def measurements(self, cut: Cut, scores: Scores) -> list[Measurement | None]:
-        return [
-            self._measurement(cut, token, score) if token >= 0 else None
-            for score, token in zip(scores.values.tolist(), scores.triggers.tolist(), strict=True)
+    def rate(self, batch: WordBatch) -> tuple[Floats, list[Measurement | None]]:
+        values, foci = self.scores_and_foci(batch)
+        return np.where(batch.is_blank, np.nan, values), [
+            self._measurement(batch, token, score) if token >= 0 else None
+            for score, token in zip(values.tolist(), foci.tolist(), strict=True)
         ]
 
-    def _measurement(self, cut: Cut, token: int, score: float) -> Measurement:
-        word, (start, end) = cut.lowered[cut.words[token]], cut.span(token)
+    def _measurement(self, batch: WordBatch, token: int, score: float) -> Measurement:
+        word, (start, end) = batch.lowered[batch.words[token]], batch.span(token)
         description, details = self.evidence(word)
-        summary = f"{cut.texts[cut.owners[token]][start:end]}: {description}"
+        summary = f"{batch.texts[batch.owners[token]][start:end]}: {description}"
         return Measurement(score, summary, ((start, end),), word, {"word": word, **details})
+
+    def _lacks_lexicon(self, setting: str) -> UnavailableError:
+        return UnavailableError(
+            f"hardset ships no lexicon for {self.pair}. Pass --lexicon.",
+            f"hardset ships no lexicon for {self.pair}, only for en-zh, zh-en, en-de and de-en. Pass --parallel or "
+            f"--lexicon, or use a recipe with `{setting}` under [{self.name}].",
+        )

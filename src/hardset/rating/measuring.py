@@ -1,105 +1,150 @@
-"""Set up the dimensions, lexicon and estimator that a recipe asks for."""
+"""Measure given texts by each dimension, and find the lexicon that some dimensions read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from pydantic import InstanceOf
 
 from hardset.compute.cache import remembered_digest
-from hardset.difficulty.entropy import EntropyDimension
-from hardset.difficulty.estimators import Estimator, open_estimator
-from hardset.difficulty.frequencies import Frequencies, counted_frequencies, general_frequencies, rescaled_band
-from hardset.difficulty.length import LengthDimension
-from hardset.difficulty.word import WordDimension
-from hardset.difficulty.wordwise import WordwiseDimension
+from hardset.compute.engines import batched
+from hardset.difficulty.dimension import Dimension, UnavailableError
+from hardset.difficulty.parsing import CachedParser, open_parser
+from hardset.difficulty.registry import DIMENSIONS, dimension_class
+from hardset.difficulty.word_batch import BATCH_SENTENCES, WordBatch
 from hardset.errors import HardsetError
 from hardset.lexicon.making import shipped_lexicon
-from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table
-from hardset.records import Dimension, Measurement
-from hardset.storage.hashes import file_digest
-from hardset.suite.recipe import Recipe, WordRules
-from hardset.text.languages import Language, Pair
+from hardset.lexicon.table import Lexicon, check_lexicon_pair, read_lexicon, shipped_table
+from hardset.options import Count, Options
+from hardset.records import Measurement
+from hardset.registry import is_class_path
+from hardset.stats.arrays import Floats
+from hardset.storage.hashes import digest, file_digest
+from hardset.storage.paths import StrPath, optional_path
+from hardset.storage.tables import tsv
+from hardset.suite.recipe import RecipeLike, load_recipe
+from hardset.text.languages import Pair, require_minable
+
+MAX_PARSED_CHARACTERS = 2_000
 
 
-@dataclass
-class CheapDimensions:
-    """Those that need no parser, and so see every sentence."""
+@dataclass(frozen=True)
+class RateOptions(Options):
+    """The less common options of `rate`, which are named as on the command line."""
 
-    length: LengthDimension
-    wordwise: dict[str, WordwiseDimension] = field(default_factory=dict)
-    word_frequencies: dict[str, Any] = field(default_factory=dict)
+    recipe: RecipeLike = "default"
+    """Its dimensions' settings count."""
+    dimensions: Sequence[str | type[Dimension]] | None = None
+    """Names, `module:Name` or classes; by default, all that the recipe knows. Parsing is nearly all of the time."""
+    lexicon: StrPath | InstanceOf[Lexicon] | None = None
+    spacy_model: StrPath | None = None
+    workers: Count | None = None
+    encoding: str = "utf-8"
+    cache: bool = True
+
+
+@dataclass(repr=False)
+class Ratings:
+    """How hard each source is. Higher is harder, and NaN is no score. Iteration gives a dict for each source."""
+
+    sources: list[str]
+    dimensions: list[type[Dimension]]
+    """Each has its columns, even if it was not measured."""
+    scores: dict[str, Floats] = field(default_factory=dict)
+    """By dimension, and `predicted`."""
+    evidence: dict[str, list[Measurement | None]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    @property
-    def dimensions(self) -> dict[str, Dimension]:
-        return {"length": self.length, **self.wordwise}
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        columns = self._columns()
+        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+
+    def __repr__(self) -> str:
+        return f"<Ratings of {len(self):,} sources: {', '.join(self.scores)}>"
+
+    def to_frame(self) -> Any:
+        """Return a pandas DataFrame with a row for each source."""
+        import pandas as pd
+
+        return pd.DataFrame(self._columns())
+
+    def tsv(self) -> bytes:
+        """Return the table that `hardset rate` writes."""
+        columns = self._columns()
+        return tsv(list(columns), zip(*columns.values(), strict=True))
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        nothing = [None] * len(self)
+        columns: dict[str, Sequence[Any]] = {"line": range(1, len(self) + 1)}
+        for name in (*(dimension.name for dimension in self.dimensions), "predicted"):
+            columns[name] = self.scores[name].tolist() if name in self.scores else nothing
+        for name in (dimension.name for dimension in self.dimensions if not dimension.is_baseline):
+            columns[f"{name}_evidence"] = [found and found.summary for found in self.evidence.get(name, nothing)]
+        return columns | {"source": self.sources}
 
 
-def scores_of(measurements: Sequence[Measurement | None]) -> NDArray[np.float64]:
-    """NaN where the dimension does not apply."""
-    return np.array([measurement.score if measurement else np.nan for measurement in measurements], float)
+def chosen_lexicon(pair: Pair, given: StrPath | Lexicon | None) -> tuple[Lexicon | None, dict[str, Any]]:
+    """Return the user's lexicon or the shipped one, and what a manifest says of it."""
+    if isinstance(given, Lexicon):
+        check_lexicon_pair(given.about, pair, "The lexicon given")
+        lexicon, sha256 = given, digest([[word, *entry] for word, entry in given.entries.items()])
+    elif given:
+        lexicon, sha256 = read_lexicon(Path(given), pair), remembered_digest(Path(given))
+    elif shipped := shipped_lexicon(pair):
+        lexicon, sha256 = shipped, file_digest(shipped_table(pair))
+    else:
+        return None, {}
+    return lexicon, {"shipped": not given, "sha256": sha256, **lexicon.about.model_dump()}
 
 
-def chosen_lexicon(pair: Pair, path: Path | None) -> tuple[Lexicon | None, dict[str, Any]]:
-    """The user's lexicon or the shipped one, and what a manifest says of it."""
-    if path:
-        lexicon = read_lexicon(path, pair)
-        return lexicon, {"shipped": False, "sha256": remembered_digest(path), **lexicon.about}
-    if shipped := shipped_lexicon(pair):
-        return shipped, {"shipped": True, "sha256": file_digest(shipped_table(pair)), **shipped.about}
-    return None, {}
-
-
-def selecting_estimator(recipe: Recipe, language: Language, notes: list[str]) -> Estimator | None:
-    """The one that sees every sentence."""
-    estimator = open_estimator(recipe.selection.estimator, language) if recipe.selection.estimator else None
-    if estimator and estimator.about["kind"] != "light":
+def dimension_ratings(texts: Sequence[str], pair: Pair, options: RateOptions, count_here: bool) -> Ratings:
+    """Rate by each dimension. With `count_here`, one that has no shipped counts that fit may count in `texts`."""
+    named = options.dimensions or ()
+    classes = [dimension_class(given) for given in named if not isinstance(given, str) or is_class_path(given)]
+    recipe = load_recipe(options.recipe, {"dimensions": [kind for kind in classes if kind not in DIMENSIONS.values()]})
+    tables = recipe.dimension_settings()
+    known = {kind.name: kind for kind in tables}
+    names = {given.lower() for given in named if isinstance(given, str) and not is_class_path(given)}
+    if unknown := names - known.keys():
         raise HardsetError(
-            f"{recipe.selection.estimator} reads an encoder, which is too slow for every sentence. "
-            "Name it as `rerank` under [selection], as the recipe hardest does."
+            f"There is no dimension '{min(unknown)}'. Choose from {', '.join(known)}, or name yours as module:Name."
         )
-    if recipe.selection.estimator and not estimator:
-        notes.append(f"hardset ships no light estimator for {language.name}, so each dimension's own score picks.")
-    return estimator
+    wanted = tables if options.dimensions is None else {*classes, *map(known.__getitem__, names)}
+    language, ratings = require_minable(pair.source), Ratings(list(texts), list(tables))
+    lexicon, _ = chosen_lexicon(pair, options.lexicon)
+    batches = [WordBatch(language, batch) for batch in batched(texts, BATCH_SENTENCES)]
+    # The plainest come first, and those that take longest come last.
+    for kind in sorted(tables, key=lambda kind: (kind.needs_parser, not kind.is_baseline, -kind.turn)):
+        if kind not in wanted and not kind.is_baseline:
+            continue
+        try:
+            dimension = kind(tables[kind], pair, lexicon)
+            if kind.needs_parser:
+                rated = [_rate_parsed(dimension, texts, options, count_here)]
+            else:
+                rated = list(map(dimension.rate, batches))
+        except UnavailableError as error:
+            ratings.notes.append(f"There is no {kind.name}: {error.reason}")
+            continue
+        ratings.scores[kind.name] = np.concatenate([np.zeros(0), *(values for values, _ in rated)])
+        if not kind.is_baseline:
+            ratings.evidence[kind.name] = [found for _, measurements in rated for found in measurements]
+    return ratings
 
 
-def cheap_dimensions(recipe: Recipe, pair: Pair, lexicon: Lexicon | None) -> CheapDimensions:
-    cheap = CheapDimensions(LengthDimension(pair.source))
-    if recipe.entropy.enabled:
-        entries = _required(lexicon, pair, "entropy", "enabled = false").entries
-        cheap.wordwise["entropy"] = EntropyDimension(pair.source, entries, recipe.entropy.aggregate)
-    if recipe.word.enabled:
-        frequencies = _word_frequencies(recipe.word, pair, lexicon, cheap)
-        cheap.wordwise["word"] = WordDimension(
-            pair.source, frequencies, recipe.word.skip_names, recipe.word.skip_typos, recipe.word.aggregate
-        )
-    return cheap
-
-
-def _required(lexicon: Lexicon | None, pair: Pair, section: str, setting: str) -> Lexicon:
-    if not lexicon:
-        raise HardsetError(
-            f"hardset ships no lexicon for {pair}, only for en-zh, zh-en, en-de and de-en. Pass --parallel or "
-            f"--lexicon, or use a recipe with `{setting}` under [{section}]."
-        )
-    return lexicon
-
-
-def _word_frequencies(rules: WordRules, pair: Pair, lexicon: Lexicon | None, cheap: CheapDimensions) -> Frequencies:
-    large = lexicon and lexicon.about["pairs"] >= rules.min_pairs
-    if rules.frequencies == "wordfreq" or (rules.frequencies == "auto" and not large):
-        cheap.word_frequencies = {"from": "wordfreq", "zipf": rules.zipf}
-        return general_frequencies(pair.source, rules.zipf)
-    lexicon = _required(lexicon, pair, "word", 'frequencies = "wordfreq"')
-    pairs = lexicon.about["pairs"]
-    band = rescaled_band(rules.counts, rules.counts_at_pairs, pairs)
-    cheap.word_frequencies = {"from": "parallel", "pairs": pairs, "counts": band}
-    if band != rules.counts:
-        cheap.notes.append(
-            f"The rare-word band of {rules.counts[0]} to {rules.counts[1]} occurrences is meant for "
-            f"{rules.counts_at_pairs:,} sentence pairs. For {pairs:,} it was rescaled to {band[0]} to {band[1]}."
-        )
-    return counted_frequencies({word: entry.occurrences for word, entry in lexicon.entries.items()}, band)
+def _rate_parsed(
+    dimension: Dimension, texts: Sequence[str], options: RateOptions, count_here: bool
+) -> tuple[Floats, list[Measurement | None]]:
+    openings = [text[:MAX_PARSED_CHARACTERS].rstrip() for text in texts]
+    spacy = open_parser(dimension.language, "spacy", optional_path(options.spacy_model), "")
+    with CachedParser(spacy, len(texts), "local", options.workers, options.cache) as parser:
+        dimension.use_parser(parser, parser.name, parser.in_batches(openings) if count_here else None)
+        measurements = [
+            found for batch in batched(openings, parser.at_once) for found in dimension.measure_checked(batch)
+        ]
+    return dimension.scores_of(measurements).values, measurements

@@ -1,13 +1,12 @@
 """Sources with the scores that their translations got, from people or from a metric."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hardset.errors import HardsetError
-from hardset.exchange.forms import read_input
+from hardset.exchange.forms import Data, read_input
 from hardset.exchange.score_tables import check_grid, read_scores
 from hardset.exchange.sources import Sources
 
@@ -19,7 +18,7 @@ _Row = tuple[str, str, str, float]
 
 
 @dataclass
-class Rated:
+class RatedSources:
     """Each source text is here once, however many rows rated it."""
 
     name: str
@@ -29,16 +28,17 @@ class Rated:
     groups: list[str]
     """Each source's article or document; the text itself where none is given."""
 
-    def part(self, kept: NDArray[np.bool_]) -> "Rated":
+    def part(self, kept: NDArray[np.bool_]) -> "RatedSources":
         places = np.flatnonzero(kept).tolist()
-        return Rated(
+        return RatedSources(
             self.name, [self.texts[at] for at in places], self.scores[kept], [self.groups[at] for at in places]
         )
 
 
-def read_rated(path: Path, column: str | None = None, encoding: str = "utf-8") -> Rated:
-    """A table with `source` and a score, and perhaps `system` and `document` or `title`."""
-    table = read_input(path, encoding).table(["source"])
+def read_rated(given: Data, column: str | None = None, encoding: str = "utf-8") -> RatedSources:
+    """Read a table with `source` and a score, and perhaps `system` and `document` or `title`."""
+    file = read_input(given, encoding)
+    path, table = file.path, file.table(["source"])
     wanted = [column.lower()] if column else SCORE_COLUMNS
     if not table or not (score := table.first_of(*wanted)):
         raise HardsetError(
@@ -54,19 +54,19 @@ def read_rated(path: Path, column: str | None = None, encoding: str = "utf-8") -
     return gathered(path.name, rows)
 
 
-def rated_sources(sources: Sources, table: Path, encoding: str) -> Rated:
-    """From a test set and a table of segment scores, as `evaluate --scores` takes."""
+def rated_sources(name: str, sources: Sources, table: Data, encoding: str) -> RatedSources:
+    """Join a test set and a table of segment scores, as `evaluate --scores` takes."""
     rows = [
         (text, text, system, score)
         for system, scores in read_scores(table, sources, encoding).samples.items()
         for text, samples in zip(sources.texts, scores, strict=True)
         for score in samples
     ]
-    return gathered(table.name, rows)
+    return gathered(name, rows)
 
 
-def gathered(name: str, rows: list[_Row]) -> Rated:
-    """Several scores of one system for one text are averaged."""
+def gathered(name: str, rows: list[_Row]) -> RatedSources:
+    """Gather rows by their source, and average the scores of one system for one text."""
     rows = [row for row in rows if row[0].strip() and not np.isnan(row[3])]
     groups = {text: group or text for text, group, _, _ in reversed(rows)}
     texts = {text: at for at, text in enumerate(dict.fromkeys(row[0] for row in rows))}
@@ -76,4 +76,4 @@ def gathered(name: str, rows: list[_Row]) -> Rated:
         sums[texts[text], systems[system]] += score
         counts[texts[text], systems[system]] += 1
     means = np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0)
-    return Rated(name, list(texts), means, [groups[text] for text in texts])
+    return RatedSources(name, list(texts), means, [groups[text] for text in texts])

@@ -1,40 +1,29 @@
 """Recipes: validated TOML, laid over the default recipe."""
 
+import os
 import tomllib
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 
+from hardset.difficulty.dimension import Dimension, RecipeTable, Switch, WholeNumber
+from hardset.difficulty.registry import DIMENSIONS, category_descriptions, dimension_class
 from hardset.errors import HardsetError
+from hardset.records import ALL
+from hardset.registry import allow_imports_from, is_class_path
+from hardset.storage.paths import StrPath
 from hardset.storage.reading import iter_lines
 
-_PLACES = ("corpus", "parallel", "estimator", "rerank", "rater", "systems")
+_PLACES = (".corpus", ".parallel", ".estimator", ".rerank", ".rater", ".systems")
+_RATING_COLUMNS = ("predicted", "light", "encoder", "refit", "line", "source")
 
 
-def _ascending(band: tuple[Any, Any]) -> tuple[Any, Any]:
-    if not 0 < band[0] <= band[1]:
-        raise ValueError("must be [low, high] with 0 < low <= high")
-    return band
+class SelectionSettings(RecipeTable):
+    """The table `[selection]` says how items are picked among the eligible."""
 
-
-Count = Annotated[int, Field(gt=0, strict=True)]
-Switch = Annotated[bool, Field(strict=True)]
-
-
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class Caps(_Section):
-    article: Count
-    word: Count
-    pattern: Count
-    ambiguous_word: Count
-
-
-class SelectionRules(_Section):
     estimator: str
     core: float = Field(gt=0, le=1)
     outside_core: float = Field(ge=0, le=1)
@@ -43,83 +32,98 @@ class SelectionRules(_Section):
     shortlist: float = Field(ge=1, le=100)
 
 
-class PanelRules(_Section):
+class PanelRules(RecipeTable):
+    """The table `[panel]` names the systems and the metric that re-rank a shortlist."""
+
     systems: list[str]
-    backend: Literal["vllm", "openai", "transformers"]
+    backend: str
     url: str
     metric: str
 
 
-class DimensionRules(_Section):
-    enabled: Switch
-    eligible: float = Field(gt=0, le=1)
+class Recipe(RecipeTable):
+    """All the settings of a build. `load_recipe` makes one, with a further field for each dimension's table."""
 
-
-class WordRules(DimensionRules):
-    aggregate: Literal["sum", "rarest"]
-    frequencies: Literal["auto", "wordfreq", "parallel"]
-    min_pairs: Count
-    zipf: Annotated[tuple[float, float], AfterValidator(_ascending)]
-    counts: Annotated[tuple[int, int], AfterValidator(_ascending)]
-    counts_at_pairs: Count
-    skip_names: Switch
-    skip_typos: Switch
-
-
-class GrammarRules(DimensionRules):
-    score: Literal["auto", "attachments", "pattern"]
-    parser: Literal["spacy", "benepar"]
-    budget: Count | Literal["all"]
-    min_count: Count
-
-    @property
-    def by_pattern(self) -> bool:
-        return self.score == "pattern" or (self.score == "auto" and self.parser == "benepar")
-
-
-class EntropyRules(DimensionRules):
-    aggregate: Literal["mean", "sum"]
-
-
-class Recipe(_Section):
     name: str = Field(pattern=r"^\w[\w.-]*$", max_length=80)
     pair: str
-    size: Count
+    size: WholeNumber
     spares: float = Field(ge=0, le=100)
     seed: int = Field(strict=True, ge=0, lt=2**63)
     control: Switch
     strata: Annotated[int, Field(gt=0, le=100, strict=True)]
-    keep: Count
+    keep: WholeNumber
     corpus: list[str]
     parallel: list[str]
-    selection: SelectionRules
+    dimensions: list[type[Dimension]]
+    """The user's own, besides the built-in ones."""
+    selection: SelectionSettings
     panel: PanelRules
-    caps: Caps
-    word: WordRules
-    length: DimensionRules
-    grammar: GrammarRules
-    entropy: EntropyRules
+    caps: dict[str, WholeNumber]
+
+    def dimension_settings(self) -> dict[type[Dimension], Dimension.Settings]:
+        """Return the table of each dimension, whether it is enabled or not."""
+        return {dimension: getattr(self, dimension.name) for dimension in (*DIMENSIONS.values(), *self.dimensions)}
+
+    @property
+    def parsing(self) -> Any:
+        """The table that has the keys `parser` and `budget`."""
+        return getattr(self, parser_table())
 
     def recorded(self) -> dict[str, Any]:
-        """For a manifest, which names inputs and models by their content, and never by a place."""
-        places = {"corpus": True, "parallel": True, "panel": True, "selection": {"estimator", "rerank", "rater"}}
-        return self.model_dump(mode="json", exclude=places)  # type: ignore[arg-type]
+        """Return it for a manifest, which names inputs and models by their content, and never by a place."""
+        places: dict[str, Any] = dict.fromkeys(["corpus", "parallel", "panel", "dimensions"], True)
+        return self.model_dump(mode="json", exclude=places | {"selection": {"estimator", "rerank", "rater"}})
+
+
+RecipeLike = StrPath | Recipe | Mapping[str, Any]
+"""A built-in recipe's name, a TOML file, a Recipe, or a dict with the keys of such a file."""
+
+
+def parser_table() -> str:
+    """Name the table that sets up the parser for all: that of the first dimension that needs one."""
+    return next(name for name, dimension in DIMENSIONS.items() if dimension.needs_parser)
 
 
 def built_in_recipes() -> dict[str, Path]:
+    """Return the files of the recipes that come with hardset, by name."""
     folder = Path(str(resources.files("hardset.recipes")))
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
-def load_recipe(name: str | Path = "default", overrides: dict[str, Any] | None = None) -> Recipe:
-    """`name` is a built-in recipe or a TOML file. `overrides` has the shape of a recipe, and wins."""
+def load_recipe(recipe: RecipeLike = "default", overrides: dict[str, Any] | None = None) -> Recipe:
+    """Read and check a recipe. `overrides` has the shape of a recipe, and wins."""
+    if isinstance(recipe, str | os.PathLike):
+        label, settings = os.fspath(recipe), _settings(os.fspath(recipe), Path(), [])
+    elif isinstance(recipe, Recipe | Mapping):
+        own = recipe.model_dump() if isinstance(recipe, Recipe) else {"name": "custom", **recipe}
+        label, settings = "The recipe", _extended(own, Path(), [])
+    else:
+        raise HardsetError(f"A recipe cannot be {recipe!r}. Give a name, the path of a TOML file, or a dict.")
+    settings = _merged(settings, _anchored(overrides or {}, None))
+    dimensions, explained = _all_dimensions(settings["dimensions"]), f"{built_in_recipes()['default']} explains each."
+    tables: dict[str, Any] = {dimension.name: (dimension.Settings, ...) for dimension in dimensions}
     try:
-        return Recipe.model_validate(_merged(_settings(str(name), Path(), []), overrides or {}))
+        model = create_model("Recipe", __base__=Recipe, **tables)
+        valid: Recipe = model.model_validate({name: {} for name in tables} | settings)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"][:2]))
         reason = "unknown key" if problem["type"] == "extra_forbidden" else problem["msg"]
-        raise HardsetError(f"{name}: {key}: {reason}. {built_in_recipes()['default']} explains each.") from None
+        raise HardsetError(f"{label}: {key}: {reason}. {explained}") from None
+    if unknown := valid.caps.keys() - {"article", *(dimension.cap_key or dimension.name for dimension in dimensions)}:
+        raise HardsetError(f"{label}: caps.{min(unknown)}: unknown key. {explained}")
+    return valid
+
+
+def _all_dimensions(own: list[type[Dimension]]) -> list[type[Dimension]]:
+    """A name is also that of a table, a category and a column, so it must be free as each."""
+    taken = {ALL, "extends", "article", *category_descriptions(), *Recipe.model_fields, *_RATING_COLUMNS}
+    for dimension in own:
+        for name in (dimension.name, *dimension.halves):
+            if name in taken or hasattr(Recipe, name):
+                raise HardsetError(f"The dimension {dimension.__name__}: the name '{name}' is taken. Choose another.")
+            taken.add(name)
+    return [*DIMENSIONS.values(), *own]
 
 
 def _settings(name: str, folder: Path, extending: list[Path]) -> dict[str, Any]:
@@ -130,20 +134,28 @@ def _settings(name: str, folder: Path, extending: list[Path]) -> dict[str, Any]:
     if path.resolve() in extending:
         raise HardsetError(f"{path}: it extends itself. Name another recipe in `extends`.")
     own = {"name": "-".join(path.stem.split()), **_read(path)}
-    if path == built_in["default"]:
-        return own
-    base = _settings(str(own.pop("extends", "default")), path.parent, [*extending, path.resolve()])
-    return _merged(base, _anchored(own, path.parent))
+    return own if path == built_in["default"] else _extended(own, path.parent, [*extending, path.resolve()])
 
 
-def _anchored(settings: Any, folder: Path, key: str = "") -> Any:
-    """With the files that lie beside the recipe named from the current folder."""
+def _extended(own: dict[str, Any], folder: Path, extending: list[Path]) -> dict[str, Any]:
+    return _merged(_settings(str(own.pop("extends", "default")), folder, extending), _anchored(own, folder))
+
+
+def _anchored(settings: Any, folder: Path | None, key: str = "") -> Any:
+    """Import the dimensions, and name the files that lie in the recipe's `folder` from the current one."""
+    if key == ".dimensions":
+        named = settings if isinstance(settings, list | tuple) else [settings]
+        return [dimension_class(dimension, folder or Path()) for dimension in named]
+    if folder and key in (".panel.backend", ".panel.metric") and is_class_path(str(settings).partition("=")[0]):
+        allow_imports_from(folder)
+    if isinstance(settings, os.PathLike):
+        return os.fspath(settings)
     if isinstance(settings, dict):
-        return {name: _anchored(value, folder, name) for name, value in settings.items()}
+        return {name: _anchored(value, folder, f"{key}.{name}") for name, value in settings.items()}
     if isinstance(settings, list):
         return [_anchored(value, folder, key) for value in settings]
-    is_place = key in _PLACES and isinstance(settings, str) and settings not in ("", "light", "encoder")
-    return str(folder / settings) if is_place and (folder / settings).exists() else settings
+    is_place = key.endswith(_PLACES) and isinstance(settings, str) and settings not in ("", "light", "encoder")
+    return str(folder / settings) if folder and is_place and (folder / settings).exists() else settings
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -154,8 +166,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if nested else value
+    """Tables are merged key by key, and dimensions are added. Any other value replaces the one in `base`."""
+    merged = base | changes
+    for key in base.keys() & changes.keys():
+        if isinstance(base[key], dict) and isinstance(changes[key], dict):
+            merged[key] = _merged(base[key], changes[key])
+        elif key == "dimensions" and isinstance(base[key], list):
+            merged[key] = list(dict.fromkeys(base[key] + changes[key]))
     return merged

@@ -2,25 +2,31 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hardset.records import Span
+from hardset.stats.arrays import Floats, Indices
 from hardset.text.languages import Language
 from hardset.text.words import length, located_words, word_line
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+BATCH_SENTENCES = 20_000
 
 
-class Cut:
+class WordBatch:
+    """The words of many texts, end to end. A token is one occurrence of a word."""
+
     def __init__(self, language: Language, texts: Sequence[str]) -> None:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
         self.language, self.texts = language, texts
-        pieces = pc.ascii_split_whitespace(_strings([word_line(language, text) for text in texts]))
+        lines = [word_line(language, text) for text in texts]
+        # `pa.array`, like `to_numpy`, would import pandas in every worker.
+        buffers = np.cumsum([0, *map(len, lines)], dtype=np.int64), b"".join(lines)
+        pieces = pc.ascii_split_whitespace(pa.LargeStringArray.from_buffers(len(lines), *map(pa.py_buffer, buffers)))
         is_word = pc.binary_length(pieces.flatten()).cast(pa.bool_())
         numbered = pieces.flatten().filter(is_word).dictionary_encode()
         self.vocabulary: list[str] = numbered.dictionary.to_pylist()
@@ -41,12 +47,16 @@ class Cut:
     def lengths(self) -> Floats:
         return np.array([length(self.language, text) for text in self.texts], float)
 
+    @cached_property
+    def is_blank(self) -> list[bool]:
+        return [not text.strip() for text in self.texts]
+
     def sums(self, values: NDArray[Any]) -> Floats:
-        """From a value a token to a value a text."""
+        """Add up the values of each text's tokens."""
         return np.bincount(self.owners, values, len(self.texts)).astype(float)
 
     def greatest(self, values: Floats) -> Indices:
-        """Each text's first token of the greatest value; -1 where all its values are NaN."""
+        """Find each text's first token of the greatest value; -1 where all its values are NaN."""
         tokens = np.flatnonzero(~np.isnan(values))
         most = np.full(len(self.texts), -np.inf)
         np.maximum.at(most, self.owners[tokens], values[tokens])
@@ -57,21 +67,9 @@ class Cut:
         return found
 
     def span(self, token: int) -> Span:
+        """Find where a token stands in its text."""
         owner = int(self.owners[token])
         if owner not in self._located:  # tokens are asked for in order, so one text is enough to keep
             self._located = {owner: list(located_words(self.language, self.texts[owner]))}
         word, start = self._located[owner][token - self.firsts[owner]]
         return start, start + len(word)
-
-
-def _strings(lines: list[bytes]) -> Any:
-    """`pa.array`, like `to_numpy`, would import pandas in every worker."""
-    buffers = np.cumsum([0, *map(len, lines)], dtype=np.int64), b"".join(lines)
-    return pa.LargeStringArray.from_buffers(len(lines), *map(pa.py_buffer, buffers))
-
-
-class Scores(NamedTuple):
-    values: Floats
-    """For each text; higher is harder. NaN where the dimension does not apply."""
-    triggers: Indices
-    """The token that a text's evidence points to; -1 where it has none, and so cannot be an item."""

@@ -1,0 +1,132 @@
+"""What a dimension is: the base class of every kind of difficulty."""
+
+import math
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+from hardset.difficulty.word_batch import WordBatch
+from hardset.errors import HardsetError
+from hardset.records import Measurement, Parse
+from hardset.stats.arrays import Floats
+from hardset.storage.hashes import file_digest
+from hardset.text.languages import Pair
+
+if TYPE_CHECKING:
+    from hardset.lexicon.table import Lexicon
+
+WholeNumber = Annotated[int, Field(gt=0, strict=True)]
+Switch = Annotated[bool, Field(strict=True)]
+Parses = Callable[[Sequence[str]], list[Parse]]
+
+
+class RecipeTable(BaseModel):
+    """A table of a recipe, in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Scores(NamedTuple):
+    """A score for each text, and whether it has the evidence without which it cannot be an item."""
+
+    values: Floats
+    evident: NDArray[np.bool_]
+
+
+class UnavailableError(HardsetError):
+    """A dimension lacks its data. `build` stops, while `rate` notes the `reason` and goes on without it."""
+
+    def __init__(self, reason: str, message: str = "") -> None:
+        super().__init__(message or reason)
+        self.reason = reason
+
+
+class Dimension(ABC):
+    """A kind of difficulty, which becomes a category of a suite and a column of ratings.
+
+    A subclass needs a `name`, a `description` and `measure`. Its keys in the recipe's table `[NAME]` are the fields of
+    a nested class `Settings(Dimension.Settings)`. It is made with those settings, the language pair and the lexicon,
+    if there is one, and is then pickled for the workers.
+    """
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    """It ends the sentence "An item ...", as in "holds a rare word"."""
+    halves: ClassVar[dict[str, str]] = {}
+    """If both ends of the scale are hard: a name and description for the low end, then for the high end. Without
+    halves, the items have the lengths of the control."""
+    needs_parser: ClassVar[bool] = False
+    """If so, `measure` may call `self.parse`, and sees only as many sentences as the parser's budget allows."""
+    cap_key: ClassVar[str] = ""
+    """The key under `[caps]` that limits the items with one trigger, if that is not the name."""
+    turn: ClassVar[int] = 10
+    """Lower turns pick their items first, which suits those with few candidates."""
+    focus_is_rare_word: ClassVar[bool] = False
+    """If so, reports say whether a translation has the reference's word for the focus."""
+    is_baseline: ClassVar[bool] = False
+    """If so, `rate` and `validate` always give its score, which needs no evidence."""
+    about: dict[str, Any] = {}  # noqa: RUF012
+    """What the manifest records of the data behind the scores. When it changes, the corpus is mined again."""
+    notes: Sequence[str] = ()
+    """What a build warns of, and writes on the suite's card."""
+
+    class Settings(RecipeTable):
+        """The keys that every dimension's table has."""
+
+        enabled: Switch = True
+        eligible: float = Field(0.35, gt=0, le=1)
+
+    def __init_subclass__(cls) -> None:
+        # The file may be edited while the process lives, so a cache key needs it as it was imported.
+        file = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
+        cls.source_digest = file_digest(file) if file.is_file() else ""
+
+    source_digest: ClassVar[str]
+
+    def __init__(self, settings: Any, pair: Pair, lexicon: "Lexicon | None") -> None:
+        self.settings, self.pair, self.language = settings, pair, pair.source
+
+    @abstractmethod
+    def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
+        """Return a measurement for each text. None means that the dimension does not apply, which is not a zero."""
+
+    def is_evident(self, measurement: Measurement) -> bool:
+        """Say whether a measurement is sure enough to make its sentence an item."""
+        return True
+
+    def refusal(self, measurement: Measurement, parse: Parse) -> str:
+        """Name the reason to pass over a candidate once it is parsed, or return an empty string."""
+        return ""
+
+    def use_parser(self, parse: Parses, model: str, sample: Iterable[Parse] | None) -> dict[str, Any]:
+        """Take the parser and, if there is a corpus, a sample of it. Return what the manifest says of their use."""
+        self.parse = parse
+        return {}
+
+    def scores(self, batch: WordBatch) -> Scores:
+        """Score a batch for mining. A dimension overrides this if it can be quicker without the evidence."""
+        return self.scores_of(self.measure_checked(batch.texts))
+
+    def rate(self, batch: WordBatch) -> tuple[Floats, list[Measurement | None]]:
+        """Return the scores and the measurements of a batch."""
+        measurements = self.measure_checked(batch.texts)
+        return self.scores_of(measurements).values, measurements
+
+    def scores_of(self, measurements: Sequence[Measurement | None]) -> Scores:
+        """Turn measurements into arrays, with NaN where there is none."""
+        values = np.array([found.score if found else math.nan for found in measurements], float)
+        return Scores(values, np.array([bool(found and self.is_evident(found)) for found in measurements], bool))
+
+    def measure_checked(self, texts: Sequence[str]) -> list[Measurement | None]:
+        """Call `measure`, and refuse a result of the wrong shape."""
+        result = self.measure(texts)
+        found = list(result) if isinstance(result, Iterable) else []
+        if len(found) != len(texts) or not all(isinstance(entry, Measurement | None) for entry in found):
+            raise HardsetError(f"{type(self).__name__}.measure must return a Measurement or None for each text.")
+        return found
