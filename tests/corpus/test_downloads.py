@@ -204,8 +204,8 @@ def test_a_data_set_in_a_folder_is_pinned_by_content(write, tmp_path):
     for name, data in data_set().items():
         write(f"a/wiki/{name}", data)
         write(f"b/wiki/{name}", data)
-    one, moved = (opened(f"hf:{tmp_path}/{folder}/wiki/2023.en") for folder in "ab")
-    assert texts(one) == [sentence(number) for number in range(3)]
-    assert sum(shard.size for shard in one.shards()) == one.size > 0
-    assert one.pinned == moved.pinned
-    assert one.identity != opened(f"hf:{tmp_path}/a/wiki/2023.en", parts=1).identity
+    first, moved = (opened(f"hf:{tmp_path}/{folder}/wiki/2023.en") for folder in "ab")
+    assert texts(first) == [sentence(number) for number in range(3)]
+    assert sum(shard.size for shard in first.shards()) == first.size > 0
+    assert first.pinned == moved.pinned
+    assert first.identity != opened(f"hf:{tmp_path}/a/wiki/2023.en", parts=1).identity

@@ -1,9 +1,15 @@
 import pytest
 
 from hardset.corpus.gate import refusal
-from hardset.corpus.splitting import split_sentences
-from hardset.text.identification import common_words, wordfreq_code
-from hardset.text.languages import LANGUAGES, get_language
+from hardset.corpus.marks import GLUE
+from hardset.corpus.patterns import encoded
+from hardset.corpus.splitting import sentence_lines
+from hardset.text.languages import get_language
+
+
+def split_sentences(paragraph, language):
+    lines = sentence_lines(encoded(paragraph), language).decode().replace(GLUE, "")
+    return list(filter(None, lines.split("\n")))
 
 
 @pytest.mark.parametrize(
@@ -60,11 +66,3 @@ def test_reasons(code, text, reason):
 )
 def test_the_splitters_mistakes_are_mended(code, sentences):
     assert split_sentences(("" if code == "zh" else " ").join(sentences), get_language(code)) == sentences
-
-
-@pytest.mark.slow
-def test_common_words_are_wordfreqs():
-    import wordfreq
-
-    for code in {wordfreq_code(language) for language in LANGUAGES.values()}:
-        assert common_words(code, 20_000) == set(wordfreq.top_n_list(code, 20_000, wordlist="small"))

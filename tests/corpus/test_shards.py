@@ -7,12 +7,10 @@ import re
 import zipfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from hardset import HardsetError
-from hardset.corpus import bz2_blocks, pieces
-from hardset.corpus import dump as dump_reader
+from hardset.corpus import bz2_blocks, dump as dump_reader, pieces
 from hardset.corpus.documents import Period
 from hardset.corpus.formats import CorpusFile
 from hardset.corpus.opening import CorpusOptions, open_corpus
@@ -124,7 +122,7 @@ def test_a_page_past_the_limits_is_skipped_and_counted(write, monkeypatch, compr
     monkeypatch.setattr(pieces, "MAX_RECORD_BYTES", 20_000)
     large = page("Large", " ".join(map(str, range(words))))
     shards = shards_of(write("a", compress(dump(page("A", "a"), large, page("B", "b")))), 100_000)
-    assert [one.skipped or one.text for shard in shards for one in shard.documents()] == ["a", "too_large", "b"]
+    assert [page.skipped or page.text for shard in shards for page in shard.documents()] == ["a", "too_large", "b"]
 
 
 @given(
@@ -148,12 +146,12 @@ def test_any_bytes_give_documents_or_a_message(tmp_path_factory, start, parts):
 
 
 def test_identity_follows_content_and_dates_but_not_place(write):
-    one, moved = english(write("a/x.xml", XML)), english(write("b/x.xml", XML))
-    others = [english(write("c/x.xml", XML.replace(b"399", b"398"))), english(one.name, revised_after="2020-01-01")]
-    assert (one.identity, one.pinned) == (moved.identity, moved.pinned)
-    assert [shard.key for shard in one.shards()] == [shard.key for shard in moved.shards()]
-    assert len({corpus.identity for corpus in [one, *others]}) == 3
-    assert len({next(corpus.shards()).key for corpus in [one, *others]}) == 3
+    first, moved = english(write("a/x.xml", XML)), english(write("b/x.xml", XML))
+    others = [english(write("c/x.xml", XML.replace(b"399", b"398"))), english(first.name, revised_after="2020-01-01")]
+    assert (first.identity, first.pinned) == (moved.identity, moved.pinned)
+    assert [shard.key for shard in first.shards()] == [shard.key for shard in moved.shards()]
+    assert len({corpus.identity for corpus in [first, *others]}) == 3
+    assert len({next(corpus.shards()).key for corpus in [first, *others]}) == 3
 
 
 def test_an_index_beside_the_dump_changes_nothing(write):

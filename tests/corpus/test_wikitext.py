@@ -3,20 +3,25 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from hardset.corpus.documents import Document
-from hardset.corpus.extraction import extract_documents
 from hardset.corpus.links import HIDDEN_NAMESPACES
 from hardset.corpus.marks import GLUE, HOLE
+from hardset.corpus.patterns import encoded
+from hardset.corpus.sentences import extract_documents
 from hardset.corpus.templates import MAX_NESTING
-from hardset.corpus.wikitext import render_paragraphs
+from hardset.corpus.wikitext import render
 from hardset.records import Sentence
 from hardset.text.languages import get_language
 
 # Invented, model-written cases.
 CASES = [json.loads(line) for line in Path(__file__).with_name("wikitext_cases.jsonl").read_text().splitlines()]
+
+
+def render_paragraphs(wikitext, language):
+    lines = render(encoded(wikitext), language, HIDDEN_NAMESPACES).decode().replace(GLUE, "").split("\n")
+    return list(filter(None, map(str.strip, lines)))
 
 
 def sentences(wikitext, code="en"):
@@ -266,7 +271,9 @@ def test_markup_never_disturbs_the_next_page(pieces, code):
     good = Document("The mill stands. 当地居民以捕鱼为生。", Sentence("", "Good"), HIDDEN_NAMESPACES)
     bad = Document("".join(pieces), Sentence("", "Bad"), HIDDEN_NAMESPACES)
     found, tally = extract_documents([bad, good], get_language(code))
-    assert [one for one in found if one.title == "Good"] == extract_documents([good], get_language(code))[0]
+    assert [sentence for sentence in found if sentence.title == "Good"] == extract_documents(
+        [good], get_language(code)
+    )[0]
     assert tally.pages == {"article": 2}
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import hardset
 from hardset import HardsetError
+from hardset.compute.code import code_files
 from hardset.lexicon import counting, links
 from hardset.lexicon.aligner import align
 from hardset.lexicon.table import read_lexicon
@@ -93,7 +94,7 @@ def test_a_table_with_fewer_slots_than_pairs_of_words_keeps_the_likely_ones():
 def test_ids_last_while_the_vocabulary_grows():
     vocabulary, batches = Vocabulary(), [[f"w{number}" for number in range(size, 0, -1)] for size in (0, 1, 9, 300, 5)]
     ids = [vocabulary.add(counting.numbered([batch, batch])) for batch in batches]
-    assert [vocabulary.words().take(one).to_pylist() for one in ids] == batches
+    assert [vocabulary.words().take(batch).to_pylist() for batch in ids] == batches
     assert (len(vocabulary.counts), vocabulary.counts[0]) == (300, 8)
 
 
@@ -125,3 +126,23 @@ def test_format_1_opens_and_a_newer_one_is_refused(tmp_path):
     pq.write_table(newer, tmp_path / "newer")
     with pytest.raises(HardsetError, match="format 2 is newer"):
         read_lexicon(tmp_path / "newer", get_pair("en-de"))
+
+
+def test_data_in_memory_gives_the_files_lexicon(write, tmp_path):
+    rows = list(pairs())
+    filed = hardset.make_lexicon(write("a.tsv", list(map("\t".join, rows))), "en-de", tmp_path / "file")
+    listed = hardset.make_lexicon(rows, "en-de", tmp_path / "list")
+    assert listed.entries == filed.entries
+    assert repr(listed) == f"<Lexicon en-de: {len(filed.entries)} words from {len(rows)} sentence pairs>"
+    with pytest.raises(HardsetError, match="look swapped"):
+        hardset.make_lexicon(
+            [("Das ist nicht das Haus, und er ist alt.", "This is not the house.")], "en-de", tmp_path / "x"
+        )
+    frame = pytest.importorskip("pandas").DataFrame([*rows, (None, "Nichts.")], columns=["en", "de"])
+    assert hardset.make_lexicon(frame[["de", "en"]], "en-de", tmp_path / "frame").entries == filed.entries
+
+
+def test_the_cache_key_covers_the_aligner_and_the_readers_alone():
+    covered = {f"{path.parent.name}/{path.stem}" for path in code_files("hardset.lexicon.building")}
+    assert {"lexicon/aligner_kernel", "lexicon/schema", "storage/delimited", "corpus/hub", "text/words"} <= covered
+    assert not covered & {"hardset/records", "lexicon/table", "corpus/shards", "storage/tables"}

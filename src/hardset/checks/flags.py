@@ -17,6 +17,7 @@ _STUTTER = re.compile(r"(\D{1,12}?)\1{9}")
 
 
 def content_flags(source: str, text: str, pair: Pair) -> list[str]:
+    """Return the names of the faults that `text` has as a translation of `source`."""
     if not text.strip():
         return ["empty"]
     flags = []

@@ -16,6 +16,8 @@ _PADDING = 10  # so that the shortest lines are no noisier than the others
 
 
 class Misalignment(NamedTuple):
+    """The lines from `first` to `last` seem to stand beside the wrong sources."""
+
     first: int
     last: int
     shift: int
@@ -28,7 +30,7 @@ class Misalignment(NamedTuple):
 
 
 def find_misalignment(sources: Sequence[str], translations: Sequence[str | None]) -> Misalignment | None:
-    """The stretch of lines that seems out of step, if any. A missing translation is None."""
+    """Return the stretch of lines that seems out of step, if any. A missing translation is None."""
     filled = np.array([bool((text or "").strip()) for text in translations])
     if filled.sum() < 5:
         return None
@@ -57,7 +59,7 @@ def find_misalignment(sources: Sequence[str], translations: Sequence[str | None]
 
 
 def misalignment_notes(name: str, sources: Sequence[str], lines: Sequence[str | None]) -> list[str]:
-    """A sentence on where the file `name` seems out of step, or none."""
+    """Return a sentence on where the file `name` seems out of step, or none."""
     if not (found := find_misalignment(sources, lines)):
         return []
     remedy = (

@@ -38,9 +38,9 @@ def in_wrong_language(source: str, text: str, pair: Pair) -> bool:
 
 
 def changed_numbers(source: str, text: str) -> list[str]:
-    """The source's numbers that the translation lacks. Separators and scale (2 million, 200万) may differ."""
+    """Return the source's numbers that the translation lacks. Separators and scale (2 million, 200万) may differ."""
     source, text = map(_western_dates, (source, text))
-    had, has = (set(map(_figures, _NUMBER.findall(one) + _DIGITS.findall(one))) for one in (source, text))
+    had, has = (set(map(_figures, _NUMBER.findall(side) + _DIGITS.findall(side))) for side in (source, text))
     lost = [
         number
         for number in _NUMBER.findall(source)
@@ -61,7 +61,7 @@ def _figures(number: str) -> str:
 
 
 def near_copy_of(text: str, others: Iterable[tuple[str, str]], pair: Pair) -> str | None:
-    """The name that goes with the likest of `others`, if that is nearly `text`."""
+    """Return the name that goes with the likest of `others`, if that is nearly `text`."""
     if len(text.encode()) < MIN_COPY_BYTES:
         return None
     order = 4 if pair.target.spaced else 2

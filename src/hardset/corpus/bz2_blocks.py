@@ -97,7 +97,7 @@ def _next_stream(raw: BinaryIO, byte: int, marks: Iterator[_Mark]) -> _Mark | No
 
 
 def decompress_from(raw: BinaryIO, start: int, end: int, name: str, doubt: bool = True) -> Iterator[tuple[bool, bytes]]:
-    """The text of the blocks that start at byte `start` or later, in chunks.
+    """Yield the text of the blocks that start at byte `start` or later, in chunks.
 
     Each says whether its block starts before `end`. Those are checked whole; the rest are read only as far as needed.
     """

@@ -7,6 +7,8 @@ from hardset.records import Sentence
 
 @dataclass(slots=True)
 class Document:
+    """A page or record of a corpus, before it is split into sentences."""
+
     text: str
     """Wikitext, or prose with a paragraph a line."""
     origin: Sentence

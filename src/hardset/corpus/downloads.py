@@ -33,7 +33,7 @@ _certificates = cache(httpx.create_ssl_context)
 
 
 class NotFoundError(HardsetError):
-    pass
+    """The server has no such file."""
 
 
 def _user_agent() -> str:
@@ -79,6 +79,8 @@ def _persisting(url: str, attempt: Callable[[], Answer], progress: Callable[[], 
 
 
 def read_listing(url: str) -> str:
+    """Return the text of a small page, such as an index of files."""
+
     def attempt() -> str:
         with _get(url) as response:
             return next(response.iter_text(_MAX_LISTING_BYTES), "")
@@ -99,7 +101,7 @@ def download(url: str, path: Path, sha256: str) -> None:
 
 
 def download_unlisted(url: str) -> Path:
-    """A file without a published checksum. The copy is used for as long as the server calls the file unchanged."""
+    """Download a file that has no published checksum. The copy serves while the server calls it unchanged."""
 
     def version() -> list[str]:
         with _get(url) as response:

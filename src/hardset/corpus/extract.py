@@ -8,9 +8,9 @@ from pathlib import Path
 import orjson
 
 from hardset.compute.engines import check_engine, open_engine, workers_worth
-from hardset.corpus.extraction import Yield, sentence_batches
 from hardset.corpus.opening import CorpusOptions, Shard, open_corpus
-from hardset.corpus.patterns import Pattern
+from hardset.corpus.patterns import Regex
+from hardset.corpus.sentences import Tally, sentence_batches
 from hardset.errors import HardsetError
 from hardset.options import Count, checking
 from hardset.progress import progress_bar
@@ -22,10 +22,10 @@ from hardset.text.languages import Language, get_language, require_minable
 
 BYTES_A_WORKER = 8_000_000
 """With less input than this each, workers would spend more on starting than they save."""
-_ODD_LINE_BREAK = Pattern("\u2028|\u2029|\x85")
+_ODD_LINE_BREAK = Regex("\u2028|\u2029|\x85")
 
 
-@checking("workers", "encoding", "parts", "overwrite")
+@checking("lang", "engine", "workers", "encoding", "parts", "overwrite")
 def extract(
     corpus: StrPath | Sequence[StrPath],
     lang: str,
@@ -38,10 +38,23 @@ def extract(
     revised_after: str | None = None,
     revised_before: str | None = None,
     overwrite: bool = False,
-) -> Yield:
-    """Write the corpus's whole, undamaged sentences to a JSONL file, and return what was kept and refused.
+) -> Tally:
+    """Write a corpus's whole, undamaged sentences to a JSONL file.
 
-    A corpus is a path, a URL, `wikipedia:en[:DATE]` or `hf:NAME/CONFIG`. `parts` limits the files of the last two.
+    Args:
+        corpus: One or more files, folders, URLs, `wikipedia:en[:DATE]` or `hf:OWNER/NAME/CONFIG`.
+        lang: The corpus's language, such as `en`.
+        output: The file to write, or its URL. It is compressed if its name says so.
+        workers: The number of processes. By default it follows the corpus's size and the cores.
+        engine: Where the work runs, which is `local` or `ray`.
+        encoding: The encoding of text files.
+        parts: How many of the first files of a `wikipedia:` or `hf:` corpus to read.
+        revised_after: Keep the pages that were last revised on this ISO date or later.
+        revised_before: Keep the pages that were last revised before this ISO date.
+        overwrite: Whether to replace an output that holds something else.
+
+    Returns:
+        The number of sentences `kept`, those `refused` by reason, and the `pages` by kind.
     """
     language = require_minable(get_language(lang))
     check_engine(engine)
@@ -52,7 +65,7 @@ def extract(
         raise HardsetError(f"{output} is part of the corpus. Name an output outside it.")
     if workers is None and engine == "local":
         workers = workers_worth(opened.size, BYTES_A_WORKER)
-    tally = Yield()
+    tally = Tally()
 
     def chunks() -> Iterator[bytes]:
         with (
@@ -70,8 +83,8 @@ def extract(
     return tally
 
 
-def _extract_lines(shard: Shard, language: Language) -> tuple[list[bytes], Yield, int]:
-    tally = Yield()
+def _extract_lines(shard: Shard, language: Language) -> tuple[list[bytes], Tally, int]:
+    tally = Tally()
     return list(map(_as_jsonl, sentence_batches(shard.documents(), language, tally))), tally, shard.size
 
 

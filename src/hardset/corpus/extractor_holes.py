@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from hardset.corpus.patterns import Lines, Pattern
+from hardset.corpus.patterns import Lines, Regex
 from hardset.text.languages import Language
 
 _PUNCTUATION = (
@@ -10,8 +10,8 @@ _PUNCTUATION = (
     r"|[,;:.!?)](?<= .)(?![\d.])"
     r"|\( |\"\"|\"(?<![^ \n].) \"(?!\w)|['’](?<= .)s\b|%(?<= .)(?<!\d .)|\.\.(?<![.\w]\w..)(?!\.)(?<!\.\.\.)"
 )
-_FRENCH_SPACE = Pattern(r" (?=[;:!?%])")
-_GERMAN_QUOTE = Pattern(r"(„.*?\S)“")
+_FRENCH_SPACE = Regex(r" (?=[;:!?%])")
+_GERMAN_QUOTE = Regex(r"(„.*?\S)“")
 
 _MEASURE = "area|length|height|width|depth|elevation|altitude|distance|diameter|radius|weight|mass|speed|temperature"
 _WORDING = {
@@ -66,13 +66,14 @@ _CHEMISTRY = (
 
 
 @cache
-def _traces(code: str, rendered: bool) -> list[Pattern]:
+def _traces(code: str, rendered: bool) -> list[Regex]:
     # Odd wording is only circumstantial evidence, and our own renderer leaves no unmarked holes.
     circumstantial = [_LOST_INDEX, f"^(?=.*?{_FORMULA}).*?(?:{_CHEMISTRY})", _WORDING.get(code)]
-    return [Pattern(trace, unicode=True) for trace in [_PUNCTUATION, *([] if rendered else circumstantial)] if trace]
+    return [Regex(trace, unicode=True) for trace in [_PUNCTUATION, *([] if rendered else circumstantial)] if trace]
 
 
 def lines_with_holes(sentences: Lines, language: Language, rendered: bool) -> set[int]:
+    """Return the numbers of the sentences from which an extractor seems to have dropped something."""
     text = _GERMAN_QUOTE.sub("$1”", sentences.text)
     if language.base == "fr":
         text = _FRENCH_SPACE.sub("", text)

@@ -27,6 +27,8 @@ _BZ2_RATIO = 4
 
 
 class CorpusFile:
+    """A file of a corpus, whose first bytes tell how it is read."""
+
     def __init__(self, source: Source, encoding: str) -> None:
         self.source, self.name, self.size = source, source.name, source.size
         with source.open() as raw:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hardset.corpus.extractor_holes import lines_with_holes
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import Lines, Pattern, one_of
+from hardset.corpus.patterns import Lines, Regex, one_of
 from hardset.corpus.splitting import abbreviations
 from hardset.corpus.stops import OPENERS, SENTENCE_START
 from hardset.text.identification import foreign_words, in_language, in_script, script_class
@@ -82,12 +82,12 @@ class _Rule(NamedTuple):
 
 
 def refusal(text: str, language: Language, rendered: bool) -> str:
-    """The reason to refuse a sentence, or "". `rendered` text came from our renderer, which marks its holes."""
+    """Return the reason to refuse a sentence, or "". `rendered` text came from our renderer, which marks its holes."""
     return refusals([text.replace("\n", "\r") or " "], language, rendered).get(0, "")
 
 
 def refusals(sentences: Sequence[str], language: Language, rendered: bool) -> dict[int, str]:
-    """The reason for each refused sentence, by its place. Empty ones are passed over."""
+    """Return the reason for each refused sentence, by its place. Empty ones are passed over."""
     reasons = {place: "too_long" for place, text in enumerate(sentences) if len(text) > MAX_CHARACTERS}
     bounded = ["" if place in reasons else text for place, text in enumerate(sentences)] if reasons else sentences
     lines = Lines(map(str.encode, bounded))
@@ -99,7 +99,7 @@ def refusals(sentences: Sequence[str], language: Language, rendered: bool) -> di
 
 
 def _matching(source: str, unicode: bool = True) -> Callable[[Lines], set[int]]:
-    return Pattern(f"(?:{source}).*+", unicode).lines
+    return Regex(f"(?:{source}).*+", unicode).lines
 
 
 @cache

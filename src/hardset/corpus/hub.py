@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from hardset.compute.cache import remembered_digest
-from hardset.corpus.documents import Period
-from hardset.corpus.shards import SHARD_BYTES, Shard, row_shards
 from hardset.errors import HardsetError, require_extra
 from hardset.storage.hashes import digest
 
@@ -48,14 +46,8 @@ class HubDataset:
             "revision": commit or digest([remembered_digest(Path(file)) for file in files]),
         }
 
-    def identity(self) -> object:
-        return self._pinned
-
     def pinned(self) -> dict[str, str]:
         return self._pinned
-
-    def shards(self, period: Period, text_bytes: int = SHARD_BYTES) -> Iterator[Shard]:
-        return row_shards(self.rows(), self.name, self.size, None, period, text_bytes)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         with self._explained():

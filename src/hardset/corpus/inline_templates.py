@@ -9,6 +9,8 @@ from hardset.corpus.units import render_convert
 
 
 class Call(NamedTuple):
+    """One use of a template, with its arguments."""
+
     name: str
     arguments: list[str]
     options: dict[str, str]
@@ -184,7 +186,7 @@ _FAMILIES = {"lang-": _labelled_language, "link-": _translated_link, "formatnum:
 
 
 def renderer_for(name: str) -> Renderer | str | None:
-    """A function, the text itself where the arguments don't matter, or None for an unknown template."""
+    """Return a function, the text itself where the arguments don't matter, or None for an unknown template."""
     if name in _RENDERERS:
         return _RENDERERS[name]
     if name in _CONSTANTS:

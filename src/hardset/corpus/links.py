@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import Pattern, nested
+from hardset.corpus.patterns import Regex, nested
 from hardset.corpus.stops import SENTENCE_START
 
 HIDDEN_NAMESPACES = frozenset(
@@ -17,17 +17,17 @@ HIDDEN_NAMESPACES = frozenset(
 _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|pdf|djvu|og[gav]|webm|mp3|wav|flac|midi?)\s*$", re.I)
 """It gives away a file's link under any name of the namespace, including the aliases that no header lists."""
 _INNER_STOP = re.compile(r"[.:!?](?=[\"'”’)]{0,2}+\s++\S|[^\x00-\u2e7f])|[。：！？](?=.)")
-_EXCLAIMED_NAME = Pattern(rf"[!?]\]\](?=(?:'')? (?!{SENTENCE_START})[A-Z])")
-_UNSPACED_EXCLAIMED_NAME = Pattern(r"(?:！|？)\]\](?!$)")
+_EXCLAIMED_NAME = Regex(rf"[!?]\]\](?=(?:'')? (?!{SENTENCE_START})[A-Z])")
+_UNSPACED_EXCLAIMED_NAME = Regex(r"(?:！|？)\]\](?!$)")
 _WORDS = r"(?:[^\[\]|:.!?\n\xe3\xef]++|[.!?](?=[\w\],])|(?!。|：|！|？)[\xe3\xef]|(?:。|！|？)(?=\]))++"
-_PLAIN_LINK = Pattern(rf"\[\[(?:[^\[\]|:\n]*+\|)?+({_WORDS})\]\]")
+_PLAIN_LINK = Regex(rf"\[\[(?:[^\[\]|:\n]*+\|)?+({_WORDS})\]\]")
 """Most links: those without a prefix, and without a stop inside their text."""
 _CLOSER = r"\]\](?!\](?!\]))"
-_OTHER_LINK = Pattern(nested(r"\[\[", rf"[^\[\]]++|\[(?!\[)|(?!{_CLOSER})\]", _CLOSER, 5))
+_OTHER_LINK = Regex(nested(r"\[\[", rf"[^\[\]]++|\[(?!\[)|(?!{_CLOSER})\]", _CLOSER, 5))
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z-]+)?|simple")
-_EXTERNAL_LINK = Pattern(rf"\[(?:https?:|ftp:)?//[^\s\[\]]++(?: ++(?:(?<plain>{_WORDS})|(?<stopped>[^\[\]\n]++))?)?\]")
+_EXTERNAL_LINK = Regex(rf"\[(?:https?:|ftp:)?//[^\s\[\]]++(?: ++(?:(?<plain>{_WORDS})|(?<stopped>[^\[\]\n]++))?)?\]")
 """One with a stop inside its text is passed on as a wiki link."""
-_VARIANT = Pattern(r"-\{[^{}]*+\}-")
+_VARIANT = Regex(r"-\{[^{}]*+\}-")
 _VARIANT_FLAGS = re.compile(r"([A-Z;\s-]*+)\|")
 _VARIANT_RULE = re.compile(r"(?:^|;)\s*(zh(?:-[a-z]+)?)\s*:", re.IGNORECASE)
 _VARIANT_ORDER = {

@@ -24,10 +24,12 @@ _SUBSCRIPTS = str.maketrans(_DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₍
 
 
 def raised(text: str) -> str:
+    """Return the text as a superscript, or a HOLE if Unicode has none."""
     if text in {"st", "nd", "rd", "th"}:
         return text
     return HOLE if text.strip(_DIGITS) else text.translate(_SUPERSCRIPTS)
 
 
 def lowered(text: str) -> str:
+    """Return the text as a subscript, or a HOLE if Unicode has none."""
     return HOLE if text.strip(_DIGITS) else text.translate(_SUBSCRIPTS)

@@ -10,9 +10,10 @@ from typing import Protocol
 
 from hardset.compute.engines import open_engine, workers_worth
 from hardset.corpus.documents import Period
-from hardset.corpus.extraction import Yield, extract_documents
 from hardset.corpus.formats import CorpusFile
-from hardset.corpus.shards import Shard as Shard
+from hardset.corpus.hub import HubDataset
+from hardset.corpus.sentences import Tally, extract_documents
+from hardset.corpus.shards import SHARD_BYTES, Shard as Shard, row_shards
 from hardset.corpus.sources import is_index, local_sources, remote_sources
 from hardset.errors import HardsetError
 from hardset.progress import log
@@ -29,6 +30,8 @@ PROBES_A_WORKER = 50
 
 @dataclass(frozen=True)
 class CorpusOptions:
+    """These options say how a corpus is read, and which of its pages count."""
+
     encoding: str = "utf-8"
     parts: int | None = None
     """How many of the first files of a `wikipedia:` or `hf:` corpus to read."""
@@ -51,8 +54,18 @@ class Part(Protocol):
     def shards(self, period: Period, text_bytes: int = ...) -> Iterator[Shard]: ...
 
 
+class _HubPart(HubDataset):
+    def identity(self) -> object:
+        return self.pinned()
+
+    def shards(self, period: Period, text_bytes: int = SHARD_BYTES) -> Iterator[Shard]:
+        return row_shards(self.rows(), self.name, self.size, None, period, text_bytes)
+
+
 @dataclass
 class Corpus:
+    """The files and data sets that are read as one."""
+
     name: str
     """For messages."""
     parts: list[Part]
@@ -60,7 +73,7 @@ class Corpus:
 
     @property
     def size(self) -> int:
-        """In bytes as stored. The shards' sizes add up to it."""
+        """It is in bytes as stored. The shards' sizes add up to it."""
         return sum(part.size for part in self.parts)
 
     @cached_property
@@ -76,7 +89,7 @@ class Corpus:
     def shards(self) -> Iterator[Shard]:
         return chain.from_iterable(part.shards(self.period) for part in self.parts)
 
-    def require_sentences(self, tally: Yield) -> None:
+    def require_sentences(self, tally: Tally) -> None:
         if not tally.kept:
             remedy = "Widen the revision dates" if tally.pages["outside_dates"] else "Use a corpus of article prose"
             raise HardsetError(
@@ -88,7 +101,7 @@ class Corpus:
 def open_corpus(
     specs: Sequence[str | Path], language: Language, options: CorpusOptions, workers: int | None = None
 ) -> Corpus:
-    """A file that the user named must fit. In a folder, empty files and other languages are passed over."""
+    """Open a corpus. A file that was named must fit; a folder's empty files and other languages are passed over."""
     period = _period(options)
     names = [str(spec) for spec in specs if not is_index(str(spec))]
     if not names:
@@ -117,9 +130,7 @@ def _parts(name: str, language: Language, options: CorpusOptions) -> Sequence[Pa
     if is_url(name):
         sources = remote_sources(name)
     elif name.startswith("hf:"):
-        from hardset.corpus.hub import HubDataset
-
-        return [HubDataset(name, options.parts)]
+        return [_HubPart(name, options.parts)]
     elif name.startswith("wikipedia:"):
         from hardset.corpus.wikimedia import wikipedia_sources
 
@@ -152,7 +163,7 @@ def _probed(parts: Sequence[Part], language: Language, period: Period, workers: 
 def _problem(part: Part, language: Language, period: Period) -> str:
     """Judged from the first pages, so that a wrong language fails before hours of work."""
     sentences: list[Sentence] = []
-    tally, dated = Yield(), False
+    tally, dated = Tally(), False
     documents = chain.from_iterable(shard.documents() for shard in part.shards(Period(), 10 * PROBE_CHARACTERS))
     for document in islice(documents, 2000):
         document.text = document.text[:PROBE_CHARACTERS]

@@ -19,7 +19,7 @@ _CUT = b"\0"
 
 
 def encoded(text: str) -> bytes:
-    """Text as patterns take it: without NUL, which marks their matches."""
+    """Return text as patterns take it: without NUL, which marks their matches."""
     return text.encode().replace(_CUT, "\ufffd".encode())
 
 
@@ -32,7 +32,7 @@ class Lines:
         self.ends = list(accumulate([len(part) + 1 for part in parts]))
 
 
-class Pattern:
+class Regex:
     """`^` and `$` match at each line.
 
     Without `unicode` it reads bytes, which is faster: classes are ASCII, and other characters may only be literals.
@@ -70,7 +70,7 @@ class Pattern:
 
 
 def one_of(words: Iterable[str]) -> str:
-    """A pattern for any of the words, as a tree of shared beginnings, which takes one step a letter."""
+    """Return a pattern for any of the words, as a tree of shared beginnings, which takes one step a letter."""
     branches = [
         re.escape(first) + one_of(word[1:] for word in group) if first else ""
         for first, group in groupby(sorted(words, reverse=True), lambda word: word[:1])
@@ -79,6 +79,6 @@ def one_of(words: Iterable[str]) -> str:
 
 
 def nested(opener: str, content: str, closer: str, depth: int) -> str:
-    """A pattern for a closed pair with others inside. The bound on depth keeps unclosed openers linear."""
+    """Return a pattern for a closed pair with others inside. The bound on depth keeps unclosed openers linear."""
     inner = f"|{nested(opener, content, closer, depth - 1)}" if depth > 1 else ""
     return f"{opener}(?:{content}{inner})*+{closer}"

@@ -10,6 +10,8 @@ _REACH = 128
 
 
 class Piece(NamedTuple):
+    """A run of whole records, with what ended it."""
+
     data: bytes
     line: int
     """How many line ends came before it."""
@@ -19,7 +21,7 @@ class Piece(NamedTuple):
 def whole_records(
     chunks: Iterable[tuple[bool, bytes]], boundary: re.Pattern[bytes], size: int, at_start: bool = True
 ) -> Iterator[Piece]:
-    """Pieces of about `size` bytes, cut at the first group of `boundary`.
+    """Yield pieces of about `size` bytes, cut at the first group of `boundary`.
 
     `chunks` runs from the start of a range to the end of the file, and says of each chunk whether it is in the range.
     The range owns what lies between the first boundary that starts in it, and the first that starts after it.

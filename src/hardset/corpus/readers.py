@@ -24,6 +24,7 @@ _ENDS_SENTENCE = tuple('.!?。！？"”」』)）:：')
 
 
 def from_record(record: Mapping[str, Any], place: str) -> Document:
+    """Return the document that a JSON object or a data set's row describes."""
     record = {name.lower(): "" if value is None else value for name, value in record.items()}
     if not isinstance(record.get("text"), str):
         raise HardsetError(f"{place}: no 'text' field with a string in it. Give each record one.")
@@ -58,6 +59,8 @@ class _Lines:
 
 
 class JsonLines(_Lines):
+    """This reads a document from each line of JSON."""
+
     boundary: ClassVar[re.Pattern[bytes]] = re.compile(rb"\n()")
 
     def documents(self, piece: Piece) -> Iterator[Document]:
@@ -66,6 +69,8 @@ class JsonLines(_Lines):
 
 
 class DocTags(_Lines):
+    """This reads wikiextractor's `<doc>` elements."""
+
     boundary: ClassVar[re.Pattern[bytes]] = re.compile(rb"\n()<doc ")
 
     def documents(self, piece: Piece) -> Iterator[Document]:

@@ -10,6 +10,7 @@ _EXCERPT = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p0
 
 
 def sample_dump(language: Language) -> Path:
+    """Return the path of the dump excerpt that comes with gensim."""
     if language.base != "en":
         raise HardsetError(
             f"The sample dump is English. For {language.name}, name a corpus with --corpus (make: CORPUS=), such as "

@@ -3,7 +3,7 @@
 import re
 
 from hardset.corpus.marks import UNKNOWN
-from hardset.corpus.patterns import Pattern
+from hardset.corpus.patterns import Regex
 
 _BACK_MATTER = (
     r"(?:(?:explanatory|general|selected?|cited|primary|secondary) )?"
@@ -16,23 +16,24 @@ _BACK_MATTER = (
     r"|véase también|bibliograf[ií]a|примечания|литература|ссылки|脚注|出典|参考文献|外部リンク|関連項目"
 )
 _BACK_MATTER_TITLE = rf"[ ='\t.:{UNKNOWN}]*+(?i:{_BACK_MATTER})[ ='\t.:{UNKNOWN}]*+$"
-_SECTION_OF_BACK_MATTER = Pattern(
+_SECTION_OF_BACK_MATTER = Regex(
     rf"\n[ \t]*+(={{1,6}}+){_BACK_MATTER_TITLE}(?:\n(?![ \t]*+(?!\1=)=.+=).*+)*+", unicode=True
 )
-_LINE_OF_BACK_MATTER = Pattern(rf"^(?!.{{30}}){_BACK_MATTER_TITLE}(?s:.*+)", unicode=True)
+_LINE_OF_BACK_MATTER = Regex(rf"^(?!.{{30}}){_BACK_MATTER_TITLE}(?s:.*+)", unicode=True)
 _LIST_TITLE = re.compile(
     r"^(?:Lists? of |Liste (?:de[rs]?|von) |Index of |Glossary of )|(?:列表|一[览覽]表?|名[单單])$"
 )
 _DISAMBIGUATION_TITLE = re.compile(r"\((?:disambiguation|消歧[义義]|Begriffsklärung|homonymie|desambiguación)\)$")
-_DISAMBIGUATION_MARK = Pattern(
+_DISAMBIGUATION_MARK = Regex(
     r"\{\{\s*+(?i:(?:\w++ ){0,3}disambiguation|disambig|disamb|dab|hndis|geodis|numberdis|set index(?: article)?"
     r"|surname|given name|消歧(?:义|義)(?:页)?|begriffsklärung|homonymie|desambiguación)\s*+[|}]"
 )
-_DISAMBIGUATION_WORD = Pattern("__DISAMBIG__")
+_DISAMBIGUATION_WORD = Regex("__DISAMBIG__")
 _DISAMBIGUATION_LEAD = re.compile(r"(?:may (?:also )?refer to|可以指|可能指|可指|steht für)[:：]")
 
 
 def without_back_sections(wikitext: bytes) -> bytes:
+    """Remove the references, links and like sections, with their subsections."""
     return _SECTION_OF_BACK_MATTER.sub("\n", wikitext)
 
 

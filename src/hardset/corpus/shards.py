@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from typing import Any, BinaryIO
 
+from hardset.corpus.bz2_blocks import decompress_from
 from hardset.corpus.documents import Document, Period
 from hardset.corpus.dump import Dump
 from hardset.corpus.pieces import Piece, whole_records
@@ -22,6 +23,8 @@ READ_BYTES = 1 << 18
 
 @dataclass(frozen=True)
 class Shard:
+    """A part of a corpus that a worker can read by itself."""
+
     size: int
     """Its share of the corpus's size."""
     period: Period
@@ -66,8 +69,6 @@ class RangeShard(Shard):
 
     def _chunks(self, raw: BinaryIO, start: int, end: int) -> Iterator[tuple[bool, bytes]]:
         if self.in_bz2:
-            from hardset.corpus.bz2_blocks import decompress_from
-
             yield from decompress_from(raw, start, end, self.source.name)
             return
         raw.seek(start)
@@ -115,7 +116,7 @@ class RowShard(Shard):
 def row_shards(
     rows: Iterable[dict[str, Any]], name: str, size: int, count: int | None, period: Period, text_bytes: int
 ) -> Iterator[Shard]:
-    """Shards that share `size` by their part of the `count` rows, or by their text where that is unknown."""
+    """Yield shards that share `size` by their part of the `count` rows, or by their text where that is unknown."""
     held: list[Document] = []
     characters = given = 0
     for number, row in enumerate(rows, 1):

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
+from hardset.compute.cache import cache_folder, remembered_digest, remembered_text
 from hardset.errors import HardsetError, readable
 from hardset.storage.hashes import digest
 from hardset.storage.remote import shown
@@ -20,6 +21,8 @@ _CHANGE_STAMPS = ("ETag", "etag", "md5Hash", "generation", "mtime", "LastModifie
 
 @dataclass
 class Source:
+    """A file that any worker can open."""
+
     name: str
     """For messages: the path or URL as the user gave it."""
     place: str
@@ -44,8 +47,6 @@ class Source:
 
     @cached_property
     def sha256(self) -> str:
-        from hardset.compute.cache import cache_folder, remembered_digest, remembered_text
-
         if not self.store:
             return remembered_digest(Path(self.place))
         details = self.store.info(self.place)
@@ -70,11 +71,12 @@ def is_index(name: str) -> bool:
 
 
 def local_source(path: Path, **about: str) -> Source:
+    """Return a file on this machine as a source, with `about` for the manifest."""
     return Source(str(path), str(path.absolute()), path.stat().st_size, about=about)
 
 
 def local_sources(path: Path) -> list[Source]:
-    """The file itself, or the files under a folder in a fixed order."""
+    """Return the file itself, or the files under a folder in a fixed order."""
     if not path.exists():
         raise HardsetError(f"{path}: no such file or folder. Check the path.")
     if not path.is_dir():
@@ -86,6 +88,7 @@ def local_sources(path: Path) -> list[Source]:
 
 
 def remote_sources(url: str) -> list[Source]:
+    """Return the file behind a URL, or the files under it in a fixed order."""
     address, url = url, shown(url)
     if address.lower().startswith(("http://", "https://")):  # ranges from every worker would be too many connections
         from hardset.corpus.downloads import download_unlisted

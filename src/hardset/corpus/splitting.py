@@ -9,7 +9,7 @@ from functools import cache
 import sentencex
 
 from hardset.corpus.marks import CUT, GLUE, HOLE
-from hardset.corpus.patterns import Pattern, encoded, one_of
+from hardset.corpus.patterns import Regex, one_of
 from hardset.corpus.stops import OPENERS, with_stops_judged
 from hardset.text.languages import Language
 
@@ -18,17 +18,17 @@ MAX_PARAGRAPH_CHARACTERS = 5000
 
 _INVISIBLE = "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 _ODD_SPACE = "[\t\x0b-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
-_UNTIDY = Pattern(f"{_INVISIBLE}|({_ODD_SPACE})", unicode=True)
-_PILED_ACCENTS = Pattern(r"\p{M}{30,}+", unicode=True)
-_LINE_ENDS = Pattern(r" ?\n[ \n]*+")
-_SPACES = Pattern("  ++")
-_SPACE_BESIDE_IDEOGRAPH = Pattern(r" (?:(?<=[，。、；：！？（）《》] )|(?=[，。、；：！？（）《》]))", unicode=True)
+_UNTIDY = Regex(f"{_INVISIBLE}|({_ODD_SPACE})", unicode=True)
+_PILED_ACCENTS = Regex(r"\p{M}{30,}+", unicode=True)
+_LINE_ENDS = Regex(r" ?\n[ \n]*+")
+_SPACES = Regex("  ++")
+_SPACE_BESIDE_IDEOGRAPH = Regex(r" (?:(?<=[，。、；：！？（）《》] )|(?=[，。、；：！？（）《》]))", unicode=True)
 
 _ENCLOSED = "|".join(
     rf"[{pair[0]}][^{pair[1]}\n]{{0,1000}}+[{pair[1]}]"
     for pair in ("“”", "‘’", "「」", "『』", "《》", "〈〉", '""', ("（(", "）)"), (r"\[", r"\]"))
 )
-_UNSPACED_STOP = Pattern(
+_UNSPACED_STOP = Regex(
     rf"(?:{_ENCLOSED})(*SKIP)(?<=[。！？!?][”’」』\"]|[。！？!?][’』][”」])|[。！？!?]++(?!(?<=[!?])[A-Za-z])[”’」』）)]*+",
     unicode=True,
 )
@@ -39,14 +39,8 @@ _INITIAL = rf"(?:^|[{CUT} (.-])(?<![°′″] )[A-Z]\."
 _NAME_FOLLOWS = r"[A-Z]\.|[A-Z][a-z]++(?:[,.;)]|'s| [A-Z(]| and\b| of\b)"
 
 
-def split_sentences(paragraph: str, language: Language) -> list[str]:
-    """Return the sentences of one paragraph of plain text."""
-    lines = sentence_lines(encoded(paragraph), language).decode().replace(GLUE, "")
-    return [line for line in lines.split("\n") if line]
-
-
 def sentence_lines(paragraphs: bytes, language: Language) -> bytes:
-    """From a paragraph a line to a tidy sentence a line, with an empty line between paragraphs. GLUE stays in."""
+    """Turn a paragraph a line into a tidy sentence a line, with an empty line between paragraphs. GLUE stays in."""
     text = _SPACES.sub(" ", _UNTIDY.sub("${1:+ }", paragraphs))
     if language.spaced:
         lines = [_with_cuts(_composed(line), language.base) for line in map(bytes.strip, text.split(b"\n")) if line]
@@ -75,11 +69,12 @@ def _with_cuts(line: bytes, code: str) -> bytes:
 
 @cache
 def abbreviations(language: Language) -> frozenset[str]:
+    """Return the language's abbreviations, each with its full stop."""
     return frozenset(word + "." for word in language.abbreviations.split())
 
 
 @cache
-def _cuts(language: Language) -> Pattern:
+def _cuts(language: Language) -> Regex:
     """Each cut with the space after it. It is `wrong` where the sentence runs on."""
     if language.spaced:
         after = [rf"(?:^|[{CUT} ])\(?{one_of(abbreviations(language))}"] if language.abbreviations else []
@@ -89,4 +84,4 @@ def _cuts(language: Language) -> Pattern:
     else:
         wrong = [rf"(?<!{_UNSPACED_END}.)", "(?= ?[，、；。）”」》的])", rf"(?<=[”」].)(?<={_QUOTED_PHRASE}.)"]
     wrong += [f"(?={GLUE})", rf"(?<={GLUE}[\"”’'“»)]{{0,2}}.)"]
-    return Pattern(rf"{CUT}(?<wrong>(?= ?(?:$|{CUT}))|{'|'.join(wrong)})?(?<space> ?)", unicode=True)
+    return Regex(rf"{CUT}(?<wrong>(?= ?(?:$|{CUT}))|{'|'.join(wrong)})?(?<space> ?)", unicode=True)

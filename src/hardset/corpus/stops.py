@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from hardset.corpus.marks import CUT, GLUE
-from hardset.corpus.patterns import Pattern, one_of
+from hardset.corpus.patterns import Regex, one_of
 
 OPENERS = re.compile(
     r"(?:The|A|An|In|On|At|It|Its|He|She|They|We|This|That|These|There|His|Her|Their|However|As|For|After|When|While"
@@ -64,7 +64,7 @@ _PLAIN_PHRASE = r"(?:(?:[Vv]itamin|[Hh]epatitis|[Tt]ype|Group|Series?|World War)
 
 
 @cache
-def _misjudged(code: str) -> Pattern:
+def _misjudged(code: str) -> Regex:
     words = one_of(_WORDS_TAKEN_FOR_ABBREVIATIONS.get(code, "").split())
     missed_end = (
         rf"(?= )(?:(?<=(?:{_DEGREES}| {_PLAIN_PHRASE}| {words})\.)"
@@ -72,7 +72,7 @@ def _misjudged(code: str) -> Pattern:
         rf"(?! (?:[IVXLC]++\b|Lat\b|Long\b|\w\.|\w*\d)|{_STILL_ENCLOSED})"
     )
     after_short_word = rf"(?<=\.)(?<![a-z]{{5}}.)(?={CUT}?+ \p{{Lu}})"
-    return Pattern(
+    return Regex(
         rf"[.!?](?:{after_short_word}(?:{missed_end}|(?<inner>{_INSIDE_NAME}|{_GERMAN_ORDINAL}))"
         rf"|(?<!\.)(?<speaker>{_BEFORE_SPEAKER})|{_END_OF_ASIDE})",
         unicode=True,

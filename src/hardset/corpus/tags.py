@@ -3,7 +3,7 @@
 import html
 
 from hardset.corpus.marks import BLOCK, HOLE, lowered, raised
-from hardset.corpus.patterns import Pattern
+from hardset.corpus.patterns import Regex
 
 _DROPPED = "ref|references|includeonly|templatestyles|indicator|section"
 _BOXES = "gallery|imagemap|timeline|table|poem|pre|blockquote|graph|mapframe|inputbox|categorytree|ul|ol|dl|h[1-6]"
@@ -11,7 +11,7 @@ _HOLES = "math|chem|ce|score|hiero|syntaxhighlight|source|code|tt|kbd|samp|mapli
 _ATTRIBUTES = r"(?:[\s/][^<>]{0,2000}+)?>"
 # Giving up at the tenth opener of the same name keeps a page of unclosed tags linear.
 _CONTENT = r"(?:[^<]++|<(?!/\1\s*+>|\1[\s/>]))*+"
-_OPAQUE = Pattern(
+_OPAQUE = Regex(
     r"(?i)<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?"
     rf"|({_DROPPED}|(?<box>{_BOXES})|(?<hole>{_HOLES})|(?<nowiki>nowiki)){_ATTRIBUTES}"
     rf"(?:(?<=/>)(?<empty>)|(?<content>{_CONTENT}(?:<(?!/){_CONTENT}){{0,9}}+)</\1\s*+>|(?<unclosed>.*+)))"
@@ -21,10 +21,10 @@ _IN_ITS_PLACE = (
     f"${{unclosed:+{HOLE}:${{empty:+:${{box:+{BLOCK}}}${{hole:+{HOLE}}}"
     f"${{nowiki:+{_LITERAL_MARK}${{content}}{_LITERAL_MARK}}}}}}}"
 )
-_LITERAL = Pattern(f"{_LITERAL_MARK}[^{_LITERAL_MARK}]*+{_LITERAL_MARK}")
+_LITERAL = Regex(f"{_LITERAL_MARK}[^{_LITERAL_MARK}]*+{_LITERAL_MARK}")
 _AS_ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}|'<>*#:;=!_-"}
-_SHIFTED = Pattern(r"(?i)<(su[pb])\b[^<>\n]{0,200}+>.{0,200}?</\1 *+>")
-_FORMATTING = Pattern(
+_SHIFTED = Regex(r"(?i)<(su[pb])\b[^<>\n]{0,200}+>.{0,200}?</\1 *+>")
+_FORMATTING = Regex(
     r"(?i)</?(?:(br\b[^<>\n]{0,50}+)|(?:b|i|u|em|strong|small|big|span|font|abbr|cite|dfn|var|bdi|time|ins|mark|wbr"
     r"|div|p|center|noinclude|onlyinclude)(?:[ \t/][^<>\n]{0,2000}+)?)>"
 )

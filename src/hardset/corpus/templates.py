@@ -6,20 +6,20 @@ from functools import lru_cache, partial
 from hardset.corpus.inline_templates import Call, Renderer, renderer_for
 from hardset.corpus.local_templates import LOCAL_TEMPLATES
 from hardset.corpus.marks import BLOCK, HOLE, UNKNOWN
-from hardset.corpus.patterns import Pattern, nested
+from hardset.corpus.patterns import Regex, nested
 
 MAX_NESTING = 100
 """Cladograms, the deepest in real use, stay under half of this."""
 _MAX_RENDERED_NESTING = 20
 
-_TEMPLATE = Pattern(nested(r"\{\{", r"[^{}]++|\{(?!\{)|\}(?!\})", r"\}\}", MAX_NESTING))
+_TEMPLATE = Regex(nested(r"\{\{", r"[^{}]++|\{(?!\{)|\}(?!\})", r"\}\}", MAX_NESTING))
 _NAME = re.compile(r"[^|{}]{0,80}")
 _ARGUMENT_MARKS = re.compile(r"\[\[|\]\]|-\{|\}-|\|")
 _OPTION = re.compile(r"\s*([\w -]{1,30})=")
 
 
 class NestedTooDeepError(Exception):
-    pass
+    """A page nests more templates than MAX_NESTING."""
 
 
 def expand_templates(text: bytes, wiki: str, depth: int = 0) -> bytes:

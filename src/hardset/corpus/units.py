@@ -9,6 +9,8 @@ from hardset.corpus.marks import HOLE
 
 
 class Unit(NamedTuple):
+    """A unit of measurement, with its names."""
+
     kind: str
     scale: float
     default_output: str
@@ -85,6 +87,7 @@ _OPTIONS = {
 
 
 def render_convert(arguments: list[str], options: dict[str, str], chinese: bool) -> str:
+    """Return what a reader sees for `{{convert}}`, or a HOLE if that is not certain."""
     if any(value not in _OPTIONS.get(name, ()) for name, value in options.items() if value):
         return HOLE
     ranges = _CHINESE_RANGES if chinese else _RANGES

@@ -24,7 +24,7 @@ _CHECKSUM = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(\w[\w.-]*)")
 
 
 def wikipedia_sources(spec: str, language: Language, parts: int | None) -> list[Source]:
-    """The export's first `parts` files, in page order, downloaded if the cache lacks them."""
+    """Return the export's first `parts` files, in page order, downloaded if the cache lacks them."""
     wiki, date = _wiki_and_date(spec, language)
     site = os.environ.get("HARDSET_WIKIMEDIA_URL", "https://dumps.wikimedia.org").rstrip("/")
     exports = f"{site}/other/mediawiki_content_current/{wiki}/"

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from hardset.corpus.links import HIDDEN_NAMESPACES, render_links, render_variants
+from hardset.corpus.links import render_links, render_variants
 from hardset.corpus.marks import BLOCK, GLUE, HOLE, PRONUNCIATION, UNKNOWN
-from hardset.corpus.patterns import Pattern, encoded, nested
+from hardset.corpus.patterns import Regex, nested
 from hardset.corpus.sections import without_back_sections
 from hardset.corpus.stops import OPENERS
 from hardset.corpus.tags import render_html, strip_opaque
@@ -17,48 +17,43 @@ from hardset.text.languages import Language
 _BLANK = rf"[ \t\r{UNKNOWN}{BLOCK}]"
 _TABLE_START, _TABLE_END = r"\n[: \t]*+\{\|.*+", r"\n[ \t]*+\|\}.*+"
 # An unclosed table, or one with ten others around it, runs to the end of the page.
-_TABLE = Pattern(nested(_TABLE_START, rf"(?!{_TABLE_START}|{_TABLE_END})\n.*+", rf"(?:{_TABLE_END}|(?s:.*+))", 10))
-_MAGIC_WORD = Pattern(r"__[A-Z]++__")
+_TABLE = Regex(nested(_TABLE_START, rf"(?!{_TABLE_START}|{_TABLE_END})\n.*+", rf"(?:{_TABLE_END}|(?s:.*+))", 10))
+_MAGIC_WORD = Regex(r"__[A-Z]++__")
 
 _CLOSES_THOUGHT = "|".join(map(re.escape, '.!?:。！？："”」』'))
 _INSET = rf"{_BLANK}*+(?:(?:[:|!]|----).*+|(?:{HOLE}{_BLANK}*+)++)\n|[ \t\r]*+{_BLANK}++\n"
 _NOT_PROSE = rf"{_BLANK}*+(?:[*#;].*+|=.+=.*+)?\n|{_INSET}"
 _AFTER_THOUGHT = rf"(?<=(?:{_CLOSES_THOUGHT}){_BLANK}{{0,6}}\n)"
-_LINE_ENDS = Pattern(rf"\n(?:(?!{_AFTER_THOUGHT})(?<inset>(?:{_INSET})++))?(?<break>(?:{_NOT_PROSE})++)?")
+_LINE_ENDS = Regex(rf"\n(?:(?!{_AFTER_THOUGHT})(?<inset>(?:{_INSET})++))?(?<break>(?:{_NOT_PROSE})++)?")
 """A sentence can run on through a formula or box on lines of its own, which then is a hole in it."""
 
 _MARKS = rf"[{UNKNOWN}{BLOCK}]"
-_BOX_AT_EDGE = Pattern(
+_BOX_AT_EDGE = Regex(
     rf"{_MARKS}(?:(?<=(?:[.!?]|。|！|？)(?:\"|”|」|』|'')? ?.){_BLANK}*+(*SKIP)$"
     rf"|(?<leading>(?<=\n.|\n .)(?:(?<={BLOCK})|(?={_BLANK}*+(?:'''|{OPENERS.pattern}))){_MARKS}*+(?!{_BLANK}*+$)))"
 )
 """A template after a line's last sentence, or before a clear start, is no part of a sentence."""
 # Directly after a full stop and before a space, a template can only be a note mark.
-_NOTE_MARK = Pattern(rf"{UNKNOWN}(?<=[a-z\d)][.!?].|[.!?]\".|[.!?]”.){UNKNOWN}*+(?= ++[A-Z]|$)")
+_NOTE_MARK = Regex(rf"{UNKNOWN}(?<=[a-z\d)][.!?].|[.!?]\".|[.!?]”.){UNKNOWN}*+(?= ++[A-Z]|$)")
 _SOUNDS = rf"(?:'')?\[?{PRONUNCIATION}(?:[ ,;\[\]]*+(?:or )?{PRONUNCIATION})*+\]?(?:'')?"
-_PRONUNCIATION_ASIDE = Pattern(
+_PRONUNCIATION_ASIDE = Regex(
     rf"(?:\(|（){_SOUNDS} ?(?:\)|）)|\[(?<= .){PRONUNCIATION}\]|(\(|（){_SOUNDS}(?:;|；) ?"
     rf"|(?:;|；) ?{_SOUNDS}(?=[;)]|；|）)"
 )
 _AFTER_WORD = r"(?<=[\w\]')\"\x80-\xff] )"
 _PUNCTUATION = r"(?=\)|, |\.(?: (?!\.)|$))"
 _SPACES_BEFORE_PUNCTUATION = [
-    Pattern(rf" {_AFTER_WORD}{start}") for start in (rf"({_PUNCTUATION}[,.])", r"(\))", rf"(''){_PUNCTUATION}")
+    Regex(rf" {_AFTER_WORD}{start}") for start in (rf"({_PUNCTUATION}[,.])", r"(\))", rf"(''){_PUNCTUATION}")
 ]
 """Editors leave one before a footnote, or inside the italics. PCRE2 finds each pair of characters fastest alone."""
-_COLON_IN_ITALICS = Pattern(r":(?= [A-Z][^'\n:.]{1,60}+(?<! )''(?!'))")
+_COLON_IN_ITALICS = Regex(r":(?= [A-Z][^'\n:.]{1,60}+(?<! )''(?!'))")
 _EMPHASIS = re.compile(r"'{2,}")
-_LINE_WITH_BOLD = Pattern(r"\n(?:[^'\n]++|'(?!''))*+'.*+")
-_ENTITY = Pattern(r"&#?\w{1,10};")
-
-
-def render_paragraphs(wikitext: str, language: Language, hidden: Collection[str] = HIDDEN_NAMESPACES) -> list[str]:
-    lines = render(encoded(wikitext), language, hidden).decode().replace(GLUE, "").split("\n")
-    return list(filter(None, map(str.strip, lines)))
+_LINE_WITH_BOLD = Regex(r"\n(?:[^'\n]++|'(?!''))*+'.*+")
+_ENTITY = Regex(r"&#?\w{1,10};")
 
 
 def render(wikitext: bytes, language: Language, hidden: Collection[str]) -> bytes:
-    """A paragraph a line."""
+    """Return what a reader sees, with a paragraph a line."""
     text = expand_templates(strip_opaque(b"\n\n%s\n" % wikitext), language.base)
     text = _COLON_IN_ITALICS.sub(f":{GLUE}", _without_pronunciations(text))
     for space in _SPACES_BEFORE_PUNCTUATION:

@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.lexicon.aligner_kernel import Floats, Model, Totals, add_counts, expected_counts, likely_links
+from hardset.lexicon.aligner_kernel import AlignmentModel, Floats, Totals, add_counts, expected_counts, likely_links
 from hardset.lexicon.counting import Chunk, Ints
 
 Result = TypeVar("Result")
@@ -43,12 +43,12 @@ def align(
     def no_totals() -> list[Totals]:
         return [np.zeros(len(counts)) for counts in occurrences]
 
-    def modelled(table: Floats, totals: list[Totals], untrained: bool = False) -> Model:
+    def modelled(table: Floats, totals: list[Totals], untrained: bool = False) -> AlignmentModel:
         source, target = (
             np.stack([1 / (total + SMOOTHING), NULL_PRIOR * counts / max(1, counts.sum())], 1, dtype=np.float32)
             for total, counts in zip(totals, occurrences, strict=True)
         )
-        return Model(table, source, target, untrained)
+        return AlignmentModel(table, source, target, untrained)
 
     model = modelled(np.zeros((1, 2), np.float32), no_totals(), untrained=True)
     tables = np.empty((2, slots, 2), np.float32)  # one is read while the other fills
@@ -62,7 +62,7 @@ def align(
 
 
 def _in_order(
-    work: Callable[[Model, Chunk], Result], model: Model, chunks: Iterable[Chunk], threads: int
+    work: Callable[[AlignmentModel, Chunk], Result], model: AlignmentModel, chunks: Iterable[Chunk], threads: int
 ) -> Iterator[tuple[Chunk, Result]]:
     if threads == 1:
         yield from ((chunk, work(model, chunk)) for chunk in chunks)

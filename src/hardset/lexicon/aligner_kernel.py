@@ -25,7 +25,9 @@ _COUNT, _OWNER = range(2)
 _WEIGHT, _NULL, _RISING, _FALLING, _PRIORS, _SHARE = range(6)
 
 
-class Model(NamedTuple):
+class AlignmentModel(NamedTuple):
+    """What one iteration has learned, for the next to read."""
+
     table: Floats
     """A row a slot: a count, and as int32 the source word's id. The slot's place then tells the target word."""
     source_words: Floats
@@ -35,6 +37,8 @@ class Model(NamedTuple):
 
 
 class Expected(NamedTuple):
+    """The expected counts of a chunk's links."""
+
     sources: Ints
     targets: Ints
     counts: Floats
@@ -50,7 +54,7 @@ class _Sheet(NamedTuple):
     rows: Floats
     columns: Floats
     growth: Floats
-    """Row n has exp(TENSION * place) for each word of a sentence of n."""
+    """TextPair n has exp(TENSION * place) for each word of a sentence of n."""
 
 
 @kernel
@@ -80,7 +84,7 @@ def _describe(words: Ints, facts: Floats, growth: Floats, into: Floats) -> None:
 
 
 @kernel
-def _weigh(model: Model, chunk: Chunk, index: int, sheet: _Sheet) -> tuple[Ints, Ints]:
+def _weigh(model: AlignmentModel, chunk: Chunk, index: int, sheet: _Sheet) -> tuple[Ints, Ints]:
     """Fill the sheet for one sentence pair, and return its words.
 
     The chance that a target word picks a source word is then cell * row WEIGHT * column SHARE, and of the reverse,
@@ -123,7 +127,7 @@ def _weigh(model: Model, chunk: Chunk, index: int, sheet: _Sheet) -> tuple[Ints,
 
 
 @kernel
-def expected_counts(model: Model, chunk: Chunk, room: int) -> Expected:
+def expected_counts(model: AlignmentModel, chunk: Chunk, room: int) -> Expected:
     """`room` is the chunk's number of cells. An untrained model has nothing to agree on, and counts one direction."""
     sheet = _new_sheet()
     cells, rows, columns, _ = sheet
@@ -149,6 +153,7 @@ def expected_counts(model: Model, chunk: Chunk, room: int) -> Expected:
 
 @kernel
 def add_counts(chunk: Chunk, expected: Expected, table: Floats, source_totals: Totals, target_totals: Totals) -> None:
+    """Add a chunk's expected counts to the table and to the words' totals."""
     owners, mask = table.view(np.int32), np.uint64(len(table) - 1)
     for at in range(len(expected.counts)):
         ahead = min(at + 48, len(expected.counts) - 1)
@@ -168,7 +173,8 @@ def add_counts(chunk: Chunk, expected: Expected, table: Floats, source_totals: T
 
 
 @kernel
-def likely_links(model: Model, chunk: Chunk) -> tuple[Ints, Ints]:
+def likely_links(model: AlignmentModel, chunk: Chunk) -> tuple[Ints, Ints]:
+    """Return the source and target ids of the links that pass LINK_THRESHOLD."""
     sheet = _new_sheet()
     cells, rows, columns, _ = sheet
     # Each word hands out a chance of at most 1, which bounds the number of links.

@@ -12,16 +12,16 @@ import pyarrow as pa
 from hardset.compute.cache import cache_folder
 from hardset.errors import HardsetError
 from hardset.lexicon.aligner import ITERATIONS, align
-from hardset.lexicon.counting import Chunk, Counted, Hashes, Ints, Row, alignable, by_characters, count_rows
+from hardset.lexicon.counting import Chunk, Counted, Hashes, Ints, TextPair, alignable, by_characters, count_rows
 from hardset.lexicon.links import LinkCounts
-from hardset.lexicon.parallel import Parallel
+from hardset.lexicon.parallel import ParallelData
 from hardset.lexicon.pharaoh import linked_batches
-from hardset.lexicon.table import Lexicon, from_table, to_table
+from hardset.lexicon.schema import LexiconDescription, write_table
 from hardset.lexicon.vocabulary import Vocabulary
 from hardset.progress import progress_bar
 from hardset.text.languages import Pair
 
-Spread = Callable[[Callable[[list[Row]], Counted], Iterable[list[Row]]], Iterable[Counted]]
+Spread = Callable[[Callable[[list[TextPair]], Counted], Iterable[list[TextPair]]], Iterable[Counted]]
 """Like `map`, perhaps on other processes."""
 
 
@@ -58,7 +58,7 @@ class _Builder:
                     spool.seek(0)
                     for _ in range(chunks):
                         yield Chunk(*(np.load(spool) for _ in Chunk._fields))
-                        bar.update()
+                        bar.update(1)
 
                 for links in align(replay, self.source.counts, self.target.counts, cells, threads):
                     self.links.add(*links)
@@ -82,10 +82,11 @@ class _Builder:
         return hashes[np.append(True, hashes[1:] != hashes[:-1])]
 
 
-def build_table(
-    bitexts: Sequence[Parallel], pair: Pair, alignments: Sequence[Path] = (), spread: Spread = map, threads: int = 1
-) -> pa.Table:
-    """The lexicon as it is stored, without a Python object for each word."""
+def build_lexicon(
+    data: ParallelData, pair: Pair, alignments: Sequence[Path], output: Path, spread: Spread = map, threads: int = 1
+) -> None:
+    """Write the lexicon to `output`, without a Python object for each word."""
+    bitexts = data.bitexts
     if alignments and len(alignments) != len(bitexts):
         raise HardsetError(f"Give one --alignments file for each of the {len(bitexts)} parallel corpora.")
     folder = cache_folder("lexicons")
@@ -101,14 +102,12 @@ def build_table(
                 builder.align(spread(partial(count_rows, pair), by_characters(rows)), threads)
             if not len(builder.source.counts):
                 raise HardsetError(f"{bitexts[0]}: no line has both a source and a target. Check the file.")
-            about = {"pair": str(pair), "pairs": builder.pairs, "aligner": "user" if alignments else "hardset"}
-            return to_table(builder.words(), builder.fingerprints(), about)
+            words, hashes = builder.words(), builder.fingerprints()
     except OSError as error:
         raise HardsetError(
             f"{folder}: cannot hold the aligner's working files ({error.strerror or error}). Free about 300 bytes "
             "for each sentence pair, or set HARDSET_CACHE to a folder on a larger disk."
         ) from None
-
-
-def build_lexicon(bitexts: Sequence[Parallel], pair: Pair, alignments: Sequence[Path] = ()) -> Lexicon:
-    return from_table(build_table(bitexts, pair, alignments))
+    aligner = "user" if alignments else "hardset"
+    about = LexiconDescription(pair=str(pair), pairs=builder.pairs, aligner=aligner, inputs=data.inputs)
+    write_table(words, hashes, about, output)

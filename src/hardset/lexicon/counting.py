@@ -16,7 +16,7 @@ from hardset.text.words import words
 
 Ints = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
-Row = tuple[str, str]
+TextPair = tuple[str, str]
 
 BATCH_CHARACTERS = 400_000
 MAX_WORDS = 200
@@ -36,6 +36,8 @@ class Chunk(NamedTuple):
 
 
 class Side(NamedTuple):
+    """The sources or the targets of a batch, as numbered words."""
+
     words: list[str]
     """A batch's distinct words. `tokens` are places in this list."""
     hashes: Hashes
@@ -44,13 +46,15 @@ class Side(NamedTuple):
 
 
 class Counted(NamedTuple):
+    """A batch of sentence pairs, as a worker returns it."""
+
     source: Side
     target: Side
     fingerprints: Hashes
 
 
-def by_characters(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Batches of like size, however long the lines are."""
+def by_characters(rows: Iterable[TextPair]) -> Iterator[list[TextPair]]:
+    """Yield batches of like size, however long the lines are."""
     batch, size = [], 0
     for row in rows:
         batch.append(row)
@@ -63,24 +67,27 @@ def by_characters(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def numbered(sentences: Sequence[Sequence[str]]) -> Side:
+    """Number the words in the order of their first appearance."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sentences)), np.int32)
     hashes = np.fromiter((seeded_rank(word, 0) for word in numbers), np.uint64)
     return Side(list(numbers), hashes, tokens, np.fromiter(map(len, sentences), np.int32))
 
 
-def fingerprints_of(language: Language, rows: Sequence[Row]) -> Hashes:
+def fingerprints_of(language: Language, rows: Sequence[TextPair]) -> Hashes:
+    """Return the fingerprint of each pair's source."""
     return np.fromiter((fingerprint(lookup_form(language, source)) for source, _ in rows), np.uint64)
 
 
-def count_rows(pair: Pair, rows: Sequence[Row]) -> Counted:
+def count_rows(pair: Pair, rows: Sequence[TextPair]) -> Counted:
+    """Split a batch of sentence pairs into numbered words."""
     rows = [(unicodedata.normalize("NFC", source), unicodedata.normalize("NFC", target)) for source, target in rows]
     source, target = (numbered([words(language, row[side]) for row in rows]) for side, language in enumerate(pair))
     return Counted(source, target, fingerprints_of(pair.source, rows))
 
 
 def alignable(counted: Counted, source_ids: Ints, target_ids: Ints) -> Chunk:
-    """The pairs that the aligner takes. The ids are those of each side's distinct words."""
+    """Return the pairs that the aligner takes. The ids are those of each side's distinct words."""
     lengths = np.array([counted.source.lengths, counted.target.lengths])
     kept = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_WORDS)
     arrays = []

@@ -1,14 +1,13 @@
 """Where a table of parallel sentences keeps them: its separator, its title and headings, and the two columns."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hardset.errors import HardsetError
+from hardset.storage.delimited import DELIMITERS, split_line
 from hardset.storage.reading import uncompressed_name
 from hardset.text.languages import Language, Pair, find_language
 
@@ -20,6 +19,8 @@ _NUMBER = re.compile(r"\s*[0-9]+(?:[.,][0-9]+)?\s*")
 
 @dataclass(frozen=True)
 class Layout:
+    """This says where a table keeps its two columns of sentences."""
+
     separator: str
     columns: int = 2
     top: int = 0
@@ -28,13 +29,6 @@ class Layout:
     right: int = 1
     target_first: bool | None = None
     """None unless the headings name the languages."""
-
-    def cells(self, line: str) -> list[str]:
-        """TSV has no quoting. CSV is read line by line, so that a stray quote cannot swallow the next row."""
-        if self.separator != "\t" and '"' in line:
-            with suppress(csv.Error):
-                return next(csv.reader([line], delimiter=self.separator, strict=True))
-        return line.split(self.separator)
 
 
 def _plain(heading: str) -> str:
@@ -63,18 +57,19 @@ def language_columns(headings: Sequence[str], pair: Pair, file: str) -> list[int
     return places if len(set(places)) == 2 else None
 
 
-def _role_columns(headings: Sequence[str]) -> list[int] | None:
+def role_columns(headings: Sequence[str]) -> list[int] | None:
+    """Return the places of the columns that are headed `source` and `target`, or the like."""
     names = [_plain(heading) for heading in headings]
     places = [next((at for at, name in enumerate(names) if name in role), -1) for role in _ROLES]
     return None if -1 in places else places
 
 
 def find_layout(path: Path, head: Sequence[str], pair: Pair) -> Layout | None:
-    """None for a file of plain sentences. Commas and semicolons separate only under headings, or in a .csv file."""
+    """Return None for plain sentences. Commas and semicolons separate only under headings, or in a .csv file."""
     is_csv = uncompressed_name(path).suffix.lower() == ".csv"
     unheaded = []
-    for separator in "\t;,":
-        rows = list(map(Layout(separator).cells, head))
+    for separator in DELIMITERS:
+        rows = [split_line(line, separator) for line in head]
         widths = Counter(len(row) for row in rows if any(map(str.strip, row)))
         columns, lines = widths.most_common(1)[0] if widths else (1, 0)
         if columns == 1:
@@ -83,7 +78,7 @@ def find_layout(path: Path, head: Sequence[str], pair: Pair) -> Layout | None:
             if len(row) == columns and sum(bool(cell.strip()) for cell in row) > 1:  # neither a title nor empty
                 if places := language_columns(row, pair, str(path)):
                     return Layout(separator, columns, top, min(places), max(places), places[0] > places[1])
-                if places := _role_columns(row):
+                if places := role_columns(row):
                     return Layout(separator, columns, top, places[0], places[1])
                 if separator == "\t" or is_csv:
                     title = top - 1 if top <= TITLE_LINES else 0
@@ -96,7 +91,7 @@ def _with_text_columns(layout: Layout, path: Path, head: Sequence[str]) -> Layou
     """The first two columns that are neither empty nor numbers, such as ids or scores."""
     if layout.columns == 2:
         return layout
-    rows = [row for row in map(layout.cells, head) if len(row) == layout.columns]
+    rows = [row for line in head if len(row := split_line(line, layout.separator)) == layout.columns]
     texts = [
         place
         for place, column in enumerate(zip(*rows, strict=True))

@@ -16,6 +16,8 @@ KEPT_TRANSLATIONS = 5
 
 
 class Summary(NamedTuple):
+    """Each source word's entropy and likeliest translations."""
+
     entropies: NDArray[np.float64]
     """For each source word; NaN if it has no link."""
     starts: Ints
@@ -25,6 +27,8 @@ class Summary(NamedTuple):
 
 
 class LinkCounts:
+    """This counts links between word ids, and spills them to `spool`."""
+
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
         self._buffer: list[Longs] = []

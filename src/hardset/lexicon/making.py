@@ -1,18 +1,15 @@
 """`hardset lexicon`, and how other workflows come by a lexicon."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from hardset.compute.cache import cache_folder, is_intact, lock_for, seal
 from hardset.compute.code import code_digest
 from hardset.compute.engines import available_cores, check_engine, open_engine
-from hardset.errors import HardsetError
-from hardset.lexicon.parallel import Parallel, Records, open_bitexts
-from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table, write_table
+from hardset.lexicon.parallel import ParallelInput, names_in, open_parallel
+from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table
 from hardset.options import Count, checking
 from hardset.storage.hashes import describe_files, digest
 from hardset.storage.paths import StrPath, as_paths
@@ -21,9 +18,9 @@ from hardset.storage.writing import replacing
 from hardset.text.languages import Pair, get_language, get_pair
 
 
-@checking("swap", "encoding", "cache", "overwrite", "workers")
+@checking("pair", "engine", "swap", "encoding", "cache", "overwrite", "workers")
 def make_lexicon(
-    parallel: StrPath | Sequence[StrPath],
+    parallel: ParallelInput,
     pair: str,
     output: StrPath,
     *,
@@ -35,23 +32,41 @@ def make_lexicon(
     workers: Count | None = None,
     engine: str = "local",
 ) -> Lexicon:
-    """Count and align parallel data, and write each source word's count, entropy and translations."""
-    languages = get_pair(pair)
-    check_output_file(output, [*as_paths(parallel), *as_paths(alignments)])
-    inputs = (as_paths(parallel), languages, swap, as_paths(alignments), encoding, cache)
-    made = cached_lexicon(*inputs, workers=workers, engine=engine)
+    """Count and align parallel data, and write each source word's count, entropy and translations.
+
+    Args:
+        parallel: TSV or CSV files, source and target files in twos, or `hf:OWNER/NAME/CONFIG`. Data in memory is a
+            list of (source, target) pairs, or a DataFrame headed `source` and `target` or by the two languages.
+        pair: The source and target language, such as `en-zh`.
+        output: The Parquet file to write, or its URL.
+        swap: Whether the target comes first in data that has no headings.
+        alignments: Your own Pharaoh alignments, one file for each corpus.
+        encoding: The encoding of text files.
+        cache: Whether to reuse a lexicon that was made from the same data.
+        overwrite: Whether to replace an output that holds something else.
+        workers: The number of processes. By default all cores are used.
+        engine: Where the counting runs, which is `local` or `ray`.
+
+    Returns:
+        The lexicon, with its `entries` by word.
+    """
+    languages, links = get_pair(pair), as_paths(alignments)
+    if isinstance(parallel, Iterator):
+        parallel = list(parallel)
+    check_output_file(output, [*(names_in(parallel) or ()), *links])
+    made = cached_lexicon(parallel, languages, swap, links, encoding, cache, workers=workers, engine=engine)
     publish_lexicon(made, output, overwrite)
     return read_lexicon(made, languages)
 
 
 def publish_lexicon(made: Path, output: StrPath, overwrite: bool) -> None:
-    """The work is in the cache, so after a refusal trying again is quick."""
+    """Copy a lexicon from the cache to `output`. After a refusal, trying again is therefore quick."""
     with publishing(output, overwrite) as draft:
         shutil.copyfile(made, draft)
 
 
 def cached_lexicon(
-    parallel: Sequence[StrPath],
+    parallel: ParallelInput,
     pair: Pair,
     swap: bool,
     alignments: Sequence[Path],
@@ -61,11 +76,11 @@ def cached_lexicon(
     workers: int | None = None,
     engine: str = "local",
 ) -> Path:
-    """Each of `parallel` is a file, or `hf:OWNER/NAME/CONFIG`."""
+    """Return the lexicon's file in the cache, and make it first if it is not there."""
     check_engine(engine)
-    bitexts, inputs = _open_parallel(parallel, pair, swap, encoding)
-    inputs += describe_files(alignments)
-    key = digest(code_digest("hardset.lexicon.building"), inputs, len(alignments), str(pair), swap, encoding)
+    data = open_parallel(parallel, pair, swap, encoding)
+    data.inputs.extend(describe_files(alignments))
+    key = digest(code_digest("hardset.lexicon.building"), data.inputs, len(alignments), str(pair), swap, encoding)
     path = cache_folder("lexicons") / f"{key}.parquet"
 
     def spread(function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
@@ -74,39 +89,16 @@ def cached_lexicon(
 
     with lock_for(path):  # a second command waits, and finds the work done
         if not cache or not is_intact(path):
-            from hardset.lexicon.building import build_table
+            from hardset.lexicon.building import build_lexicon
 
             cores = available_cores()
-            table = build_table(bitexts, pair, alignments, spread, min(workers or cores, cores))
             with replacing(path) as draft:
-                write_table(table, draft, inputs=inputs)
+                build_lexicon(data, pair, alignments, draft, spread, min(workers or cores, cores))
             seal(path)
     return path
 
 
-def _open_parallel(
-    parallel: Sequence[StrPath], pair: Pair, swap: bool, encoding: str
-) -> tuple[list[Parallel], list[dict[str, str]]]:
-    """The corpora, and what pins each input."""
-    if not parallel:
-        raise HardsetError("A lexicon needs parallel data. Name a file, or hf:OWNER/NAME/CONFIG.")
-    bitexts: list[Parallel] = []
-    inputs = []
-    for streamed, names in groupby((os.fspath(one) for one in parallel), lambda name: name.startswith("hf:")):
-        if streamed:
-            from hardset.corpus.hub import HubDataset
-
-            for name in names:
-                dataset = HubDataset(name, None)
-                bitexts.append(Records(name, dataset.rows, pair))
-                inputs.append(dataset.pinned())
-        else:
-            files = list(map(Path, names))
-            inputs += describe_files(files)
-            bitexts += open_bitexts(files, pair, swap, encoding)
-    return bitexts, inputs
-
-
 def shipped_lexicon(pair: Pair) -> Lexicon | None:
+    """Return the lexicon that comes with hardset for the pair, if there is one."""
     path = shipped_table(pair)
     return read_lexicon(path, Pair(*(get_language(side.base) for side in pair))) if path.exists() else None

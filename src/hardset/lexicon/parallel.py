@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import groupby, islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from hardset.corpus.hub import HubDataset
 from hardset.errors import HardsetError
-from hardset.lexicon.layout import Layout, find_layout, language_columns
+from hardset.lexicon.layout import Layout, find_layout, language_columns, role_columns
 from hardset.progress import log
+from hardset.storage.delimited import split_line
+from hardset.storage.hashes import describe_files, digest
+from hardset.storage.paths import as_names
 from hardset.storage.reading import iter_lines
 from hardset.text.identification import in_language
 from hardset.text.languages import Pair
@@ -20,6 +24,8 @@ MAX_ODD_SHARE = 0.05
 
 @dataclass(frozen=True)
 class Bitext:
+    """Parallel sentences in files."""
+
     files: tuple[Path, ...]
     """One table, or a source file and a target file."""
     encoding: str = "utf-8"
@@ -38,7 +44,7 @@ class Bitext:
         odd, first_odd, number = 0, 0, 0
         for number, line in enumerate(iter_lines(self.files[0], self.encoding), 1):
             if number > layout.top:
-                cells = layout.cells(line)
+                cells = split_line(line, layout.separator)
                 if len(cells) == layout.columns:
                     row = cells[layout.left], cells[layout.right]
                     if row[0].strip() and row[1].strip():
@@ -86,7 +92,7 @@ class Records:
             yield source, target
 
     def _keys(self, names: list[str]) -> list[str]:
-        if not (places := language_columns(names, self.pair, self.name)):
+        if not (places := language_columns(names, self.pair, self.name) or role_columns(names)):
             raise HardsetError(
                 f"{self}: has no texts for {self.pair}, only {', '.join(names)}. Check --pair and the configuration."
             )
@@ -94,6 +100,53 @@ class Records:
 
 
 Parallel = Bitext | Records
+ParallelInput = Any
+"""One or more paths or `hf:` names, a list of (source, target) pairs, or a pandas DataFrame."""
+
+
+class ParallelData(NamedTuple):
+    """Opened corpora, and the name and hash that pin each of their inputs."""
+
+    bitexts: list[Parallel]
+    inputs: list[dict[str, str]]
+
+
+def names_in(given: ParallelInput) -> list[str] | None:
+    """Return the files and data sets that are named, or None for data in memory."""
+    is_pairs = isinstance(given, list | tuple) and any(isinstance(row, list | tuple) for row in given)
+    return None if is_pairs or hasattr(given, "columns") else as_names(given)
+
+
+def open_parallel(given: ParallelInput, pair: Pair, swap: bool = False, encoding: str = "utf-8") -> ParallelData:
+    """Open parallel data, and check that it is in the languages of `pair`."""
+    if (all_names := names_in(given)) is None:
+        records = _in_memory(given, pair, swap)
+        _check_languages(records, pair)
+        return ParallelData([records], [{"name": records.name, "sha256": digest(list(records.rows()))}])
+    if not all_names:
+        raise HardsetError("A lexicon needs parallel data. Name a file, or hf:OWNER/NAME/CONFIG.")
+    data = ParallelData([], [])
+    for streamed, names in groupby(all_names, lambda name: name.startswith("hf:")):
+        if streamed:
+            for dataset in (HubDataset(name, None) for name in names):
+                data.bitexts.append(Records(dataset.name, dataset.rows, pair))
+                data.inputs.append(dataset.pinned())
+        else:
+            files = list(map(Path, names))
+            data.inputs.extend(describe_files(files))
+            data.bitexts.extend(open_bitexts(files, pair, swap, encoding))
+    return data
+
+
+def _in_memory(given: ParallelInput, pair: Pair, swap: bool) -> Records:
+    if hasattr(given, "columns"):
+        records = given.rename(columns=str).astype(object).where(given.notna().to_numpy(), None).to_dict("records")
+        return Records("the data", lambda: records, pair)
+    for number, row in enumerate(given, 1):
+        if not isinstance(row, list | tuple) or len(row) != 2:
+            raise HardsetError(f"the data, row {number}: not a pair. Give (source, target) in every row.")
+    roles = ("target", "source") if swap else ("source", "target")
+    return Records("the data", lambda: (dict(zip(roles, row, strict=True)) for row in given), pair, swapped=swap)
 
 
 def open_bitexts(paths: Sequence[Path], pair: Pair, swap: bool = False, encoding: str = "utf-8") -> list[Bitext]:
@@ -123,7 +176,7 @@ def open_bitexts(paths: Sequence[Path], pair: Pair, swap: bool = False, encoding
     return bitexts
 
 
-def _check_languages(bitext: Bitext, pair: Pair) -> None:
+def _check_languages(bitext: Parallel, pair: Pair) -> None:
     rows = [[text[:PROBE_CHARACTERS] for text in row] for row in islice(bitext.rows(), PROBE_LINES) if all(row)]
 
     def fit(column: int, side: int) -> float:
@@ -131,7 +184,7 @@ def _check_languages(bitext: Bitext, pair: Pair) -> None:
 
     if fit(1, 0) + fit(0, 1) > fit(0, 0) + fit(1, 1) + 0.5:
         remedy = "Leave out --swap" if bitext.swapped else "Pass --swap"
-        if bitext.layout and bitext.layout.target_first is not None:
+        if isinstance(bitext, Bitext) and bitext.layout and bitext.layout.target_first is not None:
             remedy = "Mend the headings"
         raise HardsetError(f"{bitext}: the columns look swapped for {pair}, which needs source first. {remedy}.")
     for side, role in enumerate(("source", "target")):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hardset.errors import HardsetError
-from hardset.lexicon.counting import Counted, Ints, Row, fingerprints_of, numbered
+from hardset.lexicon.counting import Counted, Ints, TextPair, fingerprints_of, numbered
 from hardset.lexicon.parallel import Parallel
 from hardset.storage.reading import iter_lines
 from hardset.text.chinese import lookup_form
@@ -19,11 +19,11 @@ _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 def linked_batches(bitext: Parallel, path: Path, pair: Pair) -> Iterator[tuple[Counted, Ints, Ints]]:
-    """Each batch, with its links as places among its distinct source and target words."""
+    """Yield each batch, with its links as places among its distinct source and target words."""
     lines = enumerate(zip_longest(bitext.rows(), iter_lines(path, bitext.encoding)), 1)
     while batch := list(islice(lines, BATCH_PAIRS)):
         rows, sources, targets = [], [], []
-        linked: list[Row] = []
+        linked: list[TextPair] = []
         for number, (row, line) in batch:
             if (row is None and line.strip()) or (line is None and any(row)):
                 raise HardsetError(f"{path}, line {number}: it and {bitext} differ in length. Give one line a pair.")
@@ -38,7 +38,7 @@ def linked_batches(bitext: Parallel, path: Path, pair: Pair) -> Iterator[tuple[C
         yield counted, _places(counted.source.words, linked, 0), _places(counted.target.words, linked, 1)
 
 
-def _places(words: list[str], linked: list[Row], side: int) -> Ints:
+def _places(words: list[str], linked: list[TextPair], side: int) -> Ints:
     places = {word: place for place, word in enumerate(words)}
     return np.fromiter((places[link[side]] for link in linked), np.int32)
 
@@ -47,7 +47,7 @@ def _is_word(token: str) -> bool:
     return any(map(str.isalnum, token))
 
 
-def _linked_words(line: str, left: list[str], right: list[str], swapped: bool, place: str) -> Iterator[Row]:
+def _linked_words(line: str, left: list[str], right: list[str], swapped: bool, place: str) -> Iterator[TextPair]:
     for written in line.split():
         link = _LINK.fullmatch(written)
         if not link:

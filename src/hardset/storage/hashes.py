@@ -30,21 +30,23 @@ def with_readable_texts(value: object) -> object:
 
 
 def digest(*parts: object) -> str:
-    """SHA-256 of JSON-like values."""
+    """Return the SHA-256 of JSON-like values."""
     return hashlib.sha256(json_bytes(parts, orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def folder_digest(folder: Path) -> str:
+    """Return a hash of the content of every file under a folder."""
     return digest([file_digest(path) for path in sorted(folder.rglob("*")) if path.is_file()])
 
 
 def describe_files(paths: Iterable[Path]) -> list[dict[str, str]]:
-    """Inputs as a manifest records them: by name and content, never by place."""
+    """Return inputs as a manifest records them: by name and content, never by place."""
     paths = list(paths)
     for path in paths:
         if not path.is_file():
@@ -53,7 +55,7 @@ def describe_files(paths: Iterable[Path]) -> list[dict[str, str]]:
 
 
 def item_id(source: str) -> str:
-    """The id of a mined sentence. Its first letter keeps spreadsheets from reading it as a number."""
+    """Return the id of a mined sentence. Its first letter keeps spreadsheets from reading it as a number."""
     return "h" + digest(source)[:15]
 
 
@@ -62,10 +64,10 @@ def _hash64(text: str) -> int:
 
 
 def fingerprint(text: str) -> int:
-    """Equal for sentences that differ only in case, spacing and punctuation."""
+    """Return a number that is equal for sentences that differ only in case, spacing and punctuation."""
     return _hash64(_NOT_ALPHANUMERIC.sub("", text).casefold())
 
 
 def seeded_rank(text: str, seed: int) -> int:
-    """A sentence's place in the seeded random order, whatever else the corpus holds."""
+    """Return a sentence's place in the seeded random order, whatever else the corpus holds."""
     return _hash64(f"{seed}:{text}")

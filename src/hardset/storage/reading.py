@@ -23,7 +23,7 @@ _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
-    """The decompressed bytes of a file."""
+    """Yield the decompressed bytes of a file."""
     try:
         raw = io.FileIO(str(path))
     except OSError as error:
@@ -34,6 +34,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def decompressed(raw: BinaryIO, name: Path | str) -> Iterator[BinaryIO]:
+    """Yield the decompressed stream, and turn damage into a HardsetError."""
     try:
         with xopen(raw, "rb", threads=0) as stream:
             yield stream
@@ -42,22 +43,24 @@ def decompressed(raw: BinaryIO, name: Path | str) -> Iterator[BinaryIO]:
 
 
 def damage_error(name: Path | str, offset: int | None, cause: object) -> HardsetError:
+    """Return the error for a file that is cut off or corrupt."""
     place = "" if offset is None else f" near byte {offset:,}"
     return HardsetError(f"{name}: cut off or corrupt{place} ({cause}). Download or copy the file again.")
 
 
 def iter_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Lines without their endings. Only a line feed ends a line, so U+2028 and the like never shift one."""
+    """Yield lines without their endings. Only a line feed ends a line, so U+2028 and the like never shift one."""
     with open_bytes(path) as stream:
         yield from decode_lines(stream, path, encoding)
 
 
 def all_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    """Read a file's lines into memory, unless they pass the limits."""
     return held_in_memory(iter_lines(path, encoding), path)
 
 
 def held_in_memory(stream: Iterable[str], path: Path) -> list[str]:
-    """The lines of `path` as a list, unless they pass the limits."""
+    """Return the lines of `path` as a list, unless they pass the limits."""
     lines: list[str] = []
     characters = 0
     for line in stream:
@@ -96,7 +99,7 @@ def decode_lines(stream: BinaryIO, name: Path | str, encoding: str = "utf-8", fi
 
 
 def parse_records(path: Path | str, lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The objects of a JSONL file, each with its line number."""
+    """Yield the objects of a JSONL file, each with its line number."""
     for number, line in enumerate(lines, first):
         if not line.strip():
             continue
@@ -112,6 +115,7 @@ def parse_records(path: Path | str, lines: Iterable[str], first: int = 1) -> Ite
 
 
 def iter_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield the objects of a JSONL file, each with its line number."""
     return parse_records(path, iter_lines(path, encoding))
 
 

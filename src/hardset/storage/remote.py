@@ -27,7 +27,7 @@ _URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 
 
 def is_url(place: StrPath) -> bool:
-    """Only a string can be one: `Path` folds the two slashes."""
+    """Only a string can be a URL, since `Path` folds the two slashes."""
     return isinstance(place, str) and bool(_URL.match(place))
 
 
@@ -101,7 +101,7 @@ def _explained(url: str) -> Iterator[None]:
 
 
 def shown(url: str) -> str:
-    """Without a password or a signed query."""
+    """Return the URL without a password or a signed query."""
     return re.sub(r"(?<=://)[^/]*@", "", url).partition("?")[0] if is_url(url) else url
 
 

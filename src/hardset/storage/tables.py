@@ -25,7 +25,7 @@ HeaderFinder = Callable[[list[str]], list[str] | None]
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     """Named columns from CSV, TSV, a workbook or JSONL. Only JSONL has cells that are absent or are not text."""
 
     path: Path
@@ -50,7 +50,7 @@ class Table:
         return "" if cell is None else str(cell)
 
     def number(self, line: int, cell: object) -> float:
-        """NaN for a cell that says there is no value."""
+        """Read a cell as a number. It is NaN for a cell that says there is no value."""
         if (text := str(cell)).lower() in _NO_VALUE:
             return math.nan
         plain = text.replace("−", "-").replace(",", ".")
@@ -59,13 +59,15 @@ class Table:
         return value
 
 
-def read_table(path: Path, key_column: str, encoding: str = "utf-8") -> Table | None:
-    """The table under the first line that names `key_column`, or None if no early line does."""
+def read_table(path: Path, key_column: str, encoding: str = "utf-8") -> InputTable | None:
+    """Return the table under the first line that names `key_column`, or None if no early line does."""
     return parse_table(path, all_lines(path, encoding), lambda cells: cells if key_column in cells else None)
 
 
-def parse_table(path: Path, lines: list[str], find_header: HeaderFinder, keep_blanks: bool = False) -> Table | None:
-    """The table under the first header among the early lines, or None if they hold none.
+def parse_table(
+    path: Path, lines: list[str], find_header: HeaderFinder, keep_blanks: bool = False
+) -> InputTable | None:
+    """Return the table under the first header among the early lines, or None if they hold none.
 
     Empty rows are left out, but with `keep_blanks` those of a table with one column stay, as empty values.
     """
@@ -79,7 +81,7 @@ def parse_table(path: Path, lines: list[str], find_header: HeaderFinder, keep_bl
                     rows = split_rows(path, lines[start:], delimiter, start + 1)[1:]
                 records = ((number, _record(path, number, columns, cells)) for number, cells in rows)
                 keep_blanks &= len(columns) == 1
-                return Table(path, columns, [row for row in records if keep_blanks or any(row[1].values())])
+                return InputTable(path, columns, [row for row in records if keep_blanks or any(row[1].values())])
     return None
 
 
@@ -103,7 +105,7 @@ def _record(path: Path, line: int, columns: list[str], cells: list[str]) -> dict
 
 
 def printable(text: str) -> str:
-    """Without the characters that a terminal or a table would take for commands."""
+    """Blank out the characters that a terminal or a table would take for commands."""
     return _CONTROL.sub(" ", text)
 
 

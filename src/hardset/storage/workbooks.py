@@ -14,7 +14,7 @@ from typing import Any
 from hardset.descriptions import check_format_version
 from hardset.errors import HardsetError
 from hardset.storage.reading import open_bytes, uncompressed_name
-from hardset.storage.tables import HeaderFinder, Table, check_header
+from hardset.storage.tables import HeaderFinder, InputTable, check_header
 from hardset.storage.writing import write_files
 
 FORMAT_VERSION = 1
@@ -31,6 +31,8 @@ _Rows = list[tuple[int, tuple[Any, ...]]]
 
 @dataclass(frozen=True)
 class Column:
+    """A column of a workbook to be filled in."""
+
     name: str
     width: int = 20
     locked: bool = True
@@ -39,7 +41,9 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Sheet(Table):
+class Sheet(InputTable):
+    """A table that was read from a workbook."""
+
     about: dict[str, str]
     """What `write_workbook` was told of the workbook; empty if that sheet is gone."""
 
@@ -57,7 +61,7 @@ def write_workbook(
     about: Mapping[str, str] | None = None,
     overwrite: bool = False,
 ) -> None:
-    """The sheet `title`, a sheet of paragraphs for each of `pages`, and `about`. Every cell is text."""
+    """Write the sheet `title`, a sheet of paragraphs for each of `pages`, and `about`. Every cell is text."""
     import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
     buffer = io.BytesIO()
@@ -109,11 +113,12 @@ def _guard(sheet: Any, columns: Sequence[Column], last_row: int) -> None:
 
 
 def is_named_workbook(path: Path) -> bool:
+    """Whether the name ends as a spreadsheet's does."""
     return uncompressed_name(path).suffix.lower() in _SUFFIXES
 
 
 def read_workbook(path: Path, required: Sequence[str]) -> Sheet:
-    """The rows under the header that names all of `required`. Cells are stripped text."""
+    """Return the rows under the header that names all of `required`. Cells are stripped text."""
     with open_bytes(path) as stream:
         content = stream.read(MAX_BYTES)
     if sheet := parse_workbook(path, content, lambda cells: cells if {*required} <= {*cells} else None, required):
@@ -122,7 +127,7 @@ def read_workbook(path: Path, required: Sequence[str]) -> Sheet:
 
 
 def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed: Collection[str]) -> Sheet | None:
-    """The table under the one header that is found, if any. The columns `typed` may hold no formula or date."""
+    """Return the table under the one header that is found, if any. The columns `typed` may hold no formula or date."""
     sheets = _sheets(path, content)
     about = {_text(row[0]): _text(row[1]) for _, row in sheets.pop(ABOUT, [])}
     if (version := about.get("format_version", "")).isdecimal():

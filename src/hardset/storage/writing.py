@@ -69,7 +69,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """A scratch path on the same disk as `path`, removed unless it was renamed."""
+    """Yield a scratch path on the same disk as `path`, removed unless it was renamed."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _scratch_folder(path.parent) as folder:

@@ -23,7 +23,7 @@ _BATCH_LINES = 1000
 
 
 @dataclass
-class Yield:
+class Tally:
     """What became of the pages and sentences that were read."""
 
     pages: Counter[str] = field(default_factory=Counter)
@@ -34,7 +34,7 @@ class Yield:
     def seen(self) -> int:
         return self.kept + self.refused.total()
 
-    def add(self, other: "Yield") -> None:
+    def add(self, other: "Tally") -> None:
         self.pages += other.pages
         self.refused += other.refused
         self.kept += other.kept
@@ -43,7 +43,7 @@ class Yield:
         return {"pages": dict(self.pages), "refused": dict(self.refused), "kept": self.kept}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Yield":
+    def from_json(cls, stored: dict[str, Any]) -> "Tally":
         return cls(Counter(stored["pages"]), Counter(stored["refused"]), stored["kept"])
 
 
@@ -54,12 +54,14 @@ class _Page(NamedTuple):
     rendered: bool
 
 
-def extract_documents(documents: Iterable[Document], language: Language) -> tuple[list[Sentence], Yield]:
-    tally = Yield()
+def extract_documents(documents: Iterable[Document], language: Language) -> tuple[list[Sentence], Tally]:
+    """Return the sentences that pass the gate, and what became of the rest."""
+    tally = Tally()
     return list(chain.from_iterable(sentence_batches(documents, language, tally))), tally
 
 
-def sentence_batches(documents: Iterable[Document], language: Language, tally: Yield) -> Iterator[list[Sentence]]:
+def sentence_batches(documents: Iterable[Document], language: Language, tally: Tally) -> Iterator[list[Sentence]]:
+    """Yield the sentences that pass the gate, and count everything in `tally`."""
     for batch in _batches(_pages(documents, language, tally.pages)):
         sentences = _gated(batch, language, tally.refused)
         tally.kept += len(sentences)
