@@ -10,7 +10,8 @@ from benchmarks.setting import cpu_timed, data_folder, wmt23
 from hardset.checks.misalignment import find_misalignment
 from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
 from hardset.exchange.adopt import adopt
-from hardset.exchange.export import FORMATS, export
+from hardset.exchange.export import export
+from hardset.exchange.formats import FORMATS
 from hardset.exchange.import_outputs import import_outputs
 from hardset.text.languages import get_pair
 

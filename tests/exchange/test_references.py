@@ -12,7 +12,7 @@ from hardset.checks.references import changed_numbers, in_wrong_language
 from hardset.exchange.evaluation_set import load_evaluation_set
 from hardset.exchange.import_outputs import ImportOptions
 from hardset.exchange.import_references import import_references
-from hardset.exchange.runs import open_run
+from hardset.exchange.runs import RunSettings, open_run
 from hardset.text.languages import get_pair
 from tests.conftest import program
 from tests.exchange import parties
@@ -103,7 +103,7 @@ def test_sorted_filled_in_and_saved_by_libreoffice(suite, write, tmp_path):
 
 def test_deliveries_add_up_to_versions(suite, write):
     part = import_references(suite, workbook(suite, TARGETS[:2]))
-    assert (part.suite.path.name, part.added, [one.place for one in part.flags]) == (
+    assert (part.suite.path.name, part.added, [raised.place for raised in part.flags]) == (
         "v2",
         2,
         [f"row {n}" for n in range(4, 8)],
@@ -122,14 +122,14 @@ def test_deliveries_add_up_to_versions(suite, write):
 def test_a_correction_is_noticed_and_can_replace(suite, write):
     second = import_references(suite, workbook(suite)).suite.path
     correction = write("b.tsv", ["id\ttarget", f"grammar-4\t{TARGETS[4][:-1]}啊。"])
-    assert [one.flag for one in import_references(second, correction).flags] == ["near_reference"]
+    assert [raised.flag for raised in import_references(second, correction).flags] == ["near_reference"]
     done = import_references(second, correction, options=ImportOptions(replace=True))
     assert references(done.suite.path)[3:5] == [[TARGETS[3]], [f"{TARGETS[4][:-1]}啊。"]]
 
 
 def test_evaluate_takes_the_suites_references_and_earlier_runs(suite, write, tmp_path):
     sources = load_evaluation_set(suite, None, (), None, None, "utf-8").sources
-    with open_run(tmp_path / "run", {"sources": sources.identity, "pair": "en-zh"}, 1, {}) as run:
+    with open_run(tmp_path / "run", RunSettings(sources=sources.identity, pair="en-zh"), 1) as run:
         run.append({"id": name, "sample": 0, "text": text} for name, text in zip(sources.ids, TARGETS, strict=True))
     table = ["id,refA,refB", f"word-0,完全不同的十二句话。,{TARGETS[0]}", f"word-1,{TARGETS[1]},"]
     second = import_references(suite, write("a.csv", table)).suite.path
@@ -153,7 +153,7 @@ def test_flags(suite, write):
     path = workbook(suite, targets, setting(B3="The clerk began so.", E7="Which day?"))
     system = write("mt.txt", ["无关的话。"] * 4 + [TARGETS[4].replace("。", "！"), TARGETS[5]])
     done = import_references(suite, path, options=ImportOptions(systems=[system]))
-    assert [(one.flag, one.place) for one in done.flags] == [
+    assert [(raised.flag, raised.place) for raised in done.flags] == [
         ("changed_numbers", "row 2"), ("edited_source", "row 3"), ("blank", "row 4"), ("wrong_language", "row 5"),
         ("near_copy", "row 6"), ("comment", "row 7"),
     ]  # fmt: skip

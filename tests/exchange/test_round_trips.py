@@ -7,8 +7,7 @@ from xml.sax.saxutils import escape
 
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hardset.exchange.import_outputs import ImportOptions, import_outputs
 from hardset.exchange.import_references import import_references
@@ -138,7 +137,7 @@ def test_references(journey, rows, order):
             suite, journey(suite, sources, targets, order), options=ImportOptions(keep_flagged=True)
         )
         assert parties.references(done.suite.path) == [[target] for target in targets]
-        assert "edited_source" not in {one.flag for one in done.flags}
+        assert "edited_source" not in {raised.flag for raised in done.flags}
 
 
 @pytest.mark.parametrize("form", ["wmt-xml", "wmt-jsonl", "mtme", "parquet"])

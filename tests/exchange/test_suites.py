@@ -58,7 +58,7 @@ def test_versions_beside_a_folder_of_any_name(suite, tmp_path):
 def test_the_card_names_the_models_that_chose(suite):
     found = hardset.load_suite(suite)
     models = [{"role": "estimator", "name": "LaBSE", "revision": "abc"}]
-    assert "- estimator: LaBSE (abc)" in render_card(found.manifest | {"selection_models": models}, found.items)
+    assert "- estimator: LaBSE (abc)" in render_card(found.manifest.changed(selection_models=models), found.items)
 
 
 def test_the_layout_for_mt_metrics_eval(suite, write):

@@ -179,7 +179,7 @@ def test_xml_is_read_leniently(suite, write, tmp_path):
           <hyp system="gap"><seg id="10">{TARGETS[4]}</seg></hyp>
         </doc></collection></dataset>""",
     )
-    gap, whole = (outputs(one.path) for one in import_outputs(suite, path, tmp_path / "out"))
+    gap, whole = (outputs(coverage.path) for coverage in import_outputs(suite, path, tmp_path / "out"))
     assert gap == [None, None, None, None, TARGETS[4], None]
     assert whole == [TARGETS[0], *gap[1:]]
 
@@ -252,7 +252,9 @@ def test_the_papers_suite_is_recovered(data, tmp_path, pair):
             for member in members
             if f".{pair}.hyp." in member.name
         }
-    found = {one.system: outputs(one.path) for one in import_outputs(suite.path, archive, tmp_path / "out")}
+    found = {
+        coverage.system: outputs(coverage.path) for coverage in import_outputs(suite.path, archive, tmp_path / "out")
+    }
     assert len(found) == 15
     assert found == {name: [lines[number - 1] for number in numbers] for name, lines in published.items()}
 

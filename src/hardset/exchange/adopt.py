@@ -1,24 +1,28 @@
 """`hardset adopt`: a suite from an existing table of sources and categories."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from hardset import __version__
 from hardset.checks.references import is_written_in, require_translations
+from hardset.difficulty.registry import CATEGORIES, dimensions_of_halves
 from hardset.errors import HardsetError, readable
 from hardset.exchange.delivery import one_line, only_name
-from hardset.exchange.forms import read_input
+from hardset.exchange.forms import Data, InputFile, read_input
 from hardset.exchange.headings import reference_columns, references_in
 from hardset.exchange.labels import category_spellings
 from hardset.exchange.sources import CANARY
 from hardset.exchange.testsets import usable_references
+from hardset.options import checking
 from hardset.progress import log
-from hardset.records import ALL, CATEGORIES, LENGTH_HALVES, Item
+from hardset.records import ALL, Item
 from hardset.storage.hashes import describe_files, digest, item_id
-from hardset.storage.paths import StrPath, optional_path
+from hardset.storage.paths import StrPath, as_path, optional_path
 from hardset.storage.tables import printable
+from hardset.suite.card import licence_text
 from hardset.suite.manifest import Manifest
 from hardset.suite.storage import Suite, check_destination, item_of, store_suite
 from hardset.text.languages import Pair, get_pair
@@ -27,8 +31,9 @@ from hardset.text.words import length, length_unit
 UNLABELLED = "general"
 
 
+@checking("pair", "name", "licence", "encoding")
 def adopt(
-    table: StrPath,
+    table: Data,
     *,
     pair: str,
     output: StrPath | None = None,
@@ -37,12 +42,29 @@ def adopt(
     root: StrPath = "suites",
     encoding: str = "utf-8",
 ) -> Suite:
-    """Store the rows of a TSV, CSV or XLSX file, or an `items.jsonl`, as a suite, in their order."""
-    path, languages, destination = Path(table), get_pair(pair), optional_path(output)
+    """Store existing sentences as a suite, in their order.
+
+    Args:
+        table: A TSV, CSV, XLSX or JSONL file, a DataFrame or a list of dicts, with `source` and perhaps `category`,
+            `id` and `reference`. A list of strings or a `Suite` serves too.
+        pair: The source and target language, such as `en-zh`.
+        output: The suite's folder. By default it is the next version under `root`.
+        name: The suite's name. By default it is that of the file, with the pair.
+        licence: The terms, and whom to credit. A `Suite` keeps its own unless you state others.
+        root: The folder that holds suites by name and version.
+        encoding: The encoding of a text file.
+
+    Returns:
+        The stored suite.
+    """
+    languages, destination, is_path = get_pair(pair), optional_path(output), isinstance(table, str | os.PathLike)
     if name is not None and (Path(name).name != name or name.startswith(".") or not name):
         raise HardsetError(f"--name {printable(name)}: a name is also a folder's. Use letters, digits and dashes.")
     check_destination(destination)
-    items = list(_items(path, languages, encoding))
+    if isinstance(table, Suite):
+        licence, table = licence or licence_text(table.manifest, table.items), list(map(asdict, table))
+    file = read_input(table, encoding, "the table")
+    path, items = file.path, list(_items(file, languages))
     if not items:
         raise HardsetError(f"{path}: no rows under the header. Give one source a row.")
     sources = [item.source for item in items]
@@ -51,25 +73,25 @@ def adopt(
     require_translations(str(path), sources, [item.references for item in items], languages)
     items = [replace(item, length=length(languages.source, item.source)) for item in items]
     repeats = len(items) - len({item.source for item in items})
-    stem = readable(only_name(path))
+    stem = readable(only_name(path)) if is_path else "adopted"
     about = {
         "name": name or (stem if stem.endswith(str(languages)) else f"{stem}-{languages}"),
         "pair": str(languages),
         "hardset": __version__,
-        "inputs": {"table": describe_files([path] if path.is_file() else [])},
+        "inputs": {"table": describe_files([path] if is_path and path.is_file() else [])},
         "licence": licence,
         "length_unit": length_unit(languages.source),
         "categories": {label: {"items": count} for label, count in Counter(item.category for item in items).items()},
         "notes": [f"Items that repeat an earlier item's source: {repeats}."] if repeats else [],
     }
-    suite, written = store_suite(Manifest.model_validate(about), items, [], destination, Path(root))
+    suite, written = store_suite(Manifest.model_validate(about), items, [], destination, as_path(root))
     if not written:
         log.info("%s already holds this content, so nothing was written.", suite.path)
     return suite
 
 
-def _items(path: Path, pair: Pair, encoding: str) -> Iterator[Item]:
-    file = read_input(path, encoding)
+def _items(file: InputFile, pair: Pair) -> Iterator[Item]:
+    path, has_records = file.path, file.form in ("jsonl", "memory")
     if not (table := file.table(["source"], pair)):
         raise HardsetError(f"{path}: no header row. Head the columns source and category.")
     label_column, columns = table.first_of("category", "label"), reference_columns(table)
@@ -77,15 +99,16 @@ def _items(path: Path, pair: Pair, encoding: str) -> Iterator[Item]:
     spellings = category_spellings(table.text(line, row, label_column) for line, row in rows)
     seen: Counter[str] = Counter()
     ids: dict[str, str] = {}
+    halves = dimensions_of_halves()
     for line, row in rows:
         place = table.place(line)
         for column in filter(table.columns.__contains__, ("id", "source", label_column or "")):
             if column and not table.text(line, row, column).strip():
                 raise HardsetError(f"{path}, {place}: the {column} is blank. Fill it in, or remove the row.")
-        # Only JSONL can say that a line break is meant.
-        tidied = str if file.form == "jsonl" else one_line
+        # Only JSONL and Python can say that a line break is meant.
+        tidied = str if has_records else one_line
         source, label = tidied(table.text(line, row, "source")), spellings[table.text(line, row, label_column)]
-        label = label.lower() if label.lower() in (ALL, *CATEGORIES, *LENGTH_HALVES) else label or UNLABELLED
+        label = label.lower() if label.lower() in (ALL, *CATEGORIES, *halves) else label or UNLABELLED
         if label == ALL:
             raise HardsetError(f"{path}, {place}: the category '{ALL}' means every item. Rename it.")
         name = table.text(line, row, "id") or (
@@ -95,11 +118,11 @@ def _items(path: Path, pair: Pair, encoding: str) -> Iterator[Item]:
         if (earlier := ids.setdefault(name, place)) != place:
             raise HardsetError(f"{path}, {place}: the id '{printable(name)}' is also in {earlier}. Give each its own.")
         references = map(tidied, usable_references(references_in(table, line, row, columns)))
-        record = (row if file.form == "jsonl" else {"url": row.get("url")}) | {
+        record = (row if has_records else {"url": row.get("url")}) | {
             "id": name,
             "source": source,
             "title": row.get("title") or row.get("document"),
             "references": list(dict.fromkeys(references)),
         }
-        category = {"category": "length", "half": label} if label in LENGTH_HALVES else {"category": label}
+        category = {"category": halves[label], "half": label} if label in halves else {"category": label}
         yield item_of(record | category, f"{path}, {place}")

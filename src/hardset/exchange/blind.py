@@ -13,7 +13,7 @@ OWN_ID = re.compile(r"hs?[0-9a-f]{15}")
 
 
 def blind_id(item: Item) -> str:
-    """The same in every version of a suite and under every seed, so that no key has to be kept."""
+    """Return an id that is the same in every version and under every seed, so that no key has to be kept."""
     return "hs" + digest("blind", item.id, item.source)[:15]
 
 

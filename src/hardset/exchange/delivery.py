@@ -5,12 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hardset.errors import HardsetError
 from hardset.progress import log
 from hardset.records import Item
 from hardset.storage.reading import uncompressed_name
 from hardset.text.languages import Language, Pair, find_language
+
+if TYPE_CHECKING:
+    from hardset.exchange.sources import Sources
 
 NO_TRANSLATION = "NO TRANSLATION AVAILABLE"
 MTME_NO_TRANSLATION = "[No translation supplied]"
@@ -20,7 +24,7 @@ _LINE_BREAKS = re.compile(r"[\r\n]+")
 
 
 @dataclass(frozen=True)
-class Request:
+class ImportRequest:
     """What a reader is to look for."""
 
     items: Sequence[Item]
@@ -28,7 +32,7 @@ class Request:
     references: bool = False
     """In a format that holds both: references, and not systems' outputs."""
     encoding: str = "utf-8"
-    sources: Path | None = None
+    sources: "Sources | None" = None
     """The lines that plain text files were translated from."""
     passed_over: frozenset[Language] = frozenset()
     """Varieties that match the target, in a file that has a closer one."""
@@ -39,7 +43,7 @@ class Request:
     def is_source(self, code: str | None) -> bool:
         return not code or not self.pair or _names(code, self.pair.source, {self.pair.target})
 
-    def among(self, codes: Iterable[str | None], path: Path) -> "Request":
+    def among(self, codes: Iterable[str | None], path: Path) -> "ImportRequest":
         """Narrow the request to one variety of the target, given every target language that a file declares."""
         declared = (find_language(code) for code in dict.fromkeys(codes) if code and self.is_target(code))
         varieties = list(dict.fromkeys(filter(None, declared)))
@@ -60,7 +64,9 @@ def _names(code: str, wanted: Language, others: set[Language]) -> bool:
 
 
 @dataclass(slots=True)
-class Row:
+class DeliveredRow:
+    """The translations of one source, as a file gives them."""
+
     place: str
     """Such as `line 12`."""
     id: str
@@ -76,8 +82,10 @@ class Row:
 
 @dataclass
 class Delivery:
+    """The rows of one file, before they are joined to the items."""
+
     path: Path
-    rows: list[Row]
+    rows: list[DeliveredRow]
     mixed: bool = False
     """Whether rows of other suites are to be expected."""
     by_order: bool = False
@@ -85,23 +93,25 @@ class Delivery:
 
 
 def only_name(path: Path) -> str:
-    """What a file's one system or translator is called."""
+    """Return what a file's one system or translator is called."""
     return uncompressed_name(path).stem
 
 
 def translation(text: str | None) -> str | None:
+    """Return the text, or None if it is a placeholder for a missing translation."""
     return None if text is None or text.strip() in PLACEHOLDERS else text
 
 
 def source_key(text: str) -> str:
-    """Equal for a source before and after a journey through tools that change spacing."""
+    """Return a key that is equal for a source before and after a journey through tools that change spacing."""
     return _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
 
 
 def one_line(text: str) -> str:
+    """Replace line breaks with spaces."""
     return _LINE_BREAKS.sub(" ", text)
 
 
 def reference_names(count: int) -> list[str]:
-    """As WMT names them."""
+    """Name references as WMT does: refA, refB and so on."""
     return [f"ref{chr(ord('A') + number) if number < 26 else number + 1}" for number in range(count)]

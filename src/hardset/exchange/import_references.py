@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
 from hardset.errors import HardsetError
-from hardset.exchange.delivery import Request, one_line
+from hardset.exchange.delivery import one_line
+from hardset.exchange.forms import Data
 from hardset.exchange.import_outputs import ImportOptions, misalignments
 from hardset.exchange.joining import Joined
-from hardset.exchange.readers import read_joined
+from hardset.exchange.readers import inputs_of, read_joined
 from hardset.exchange.suites import open_suite, systems_of
 from hardset.exchange.system_outputs import Outputs
+from hardset.options import checking
 from hardset.progress import log
 from hardset.records import Item
 from hardset.storage.hashes import describe_files
-from hardset.storage.paths import StrPath, as_paths, optional_path
+from hardset.storage.paths import StrPath, optional_path
 from hardset.suite.storage import Suite, check_destination, derive_suite, newest_descendant, require_manifest
 from hardset.text.languages import Pair, get_pair
 
@@ -26,6 +27,8 @@ HELD_BACK = ("edited_source", "wrong_language")
 
 
 class ReferenceFlag(NamedTuple):
+    """A doubt about a delivered reference, and where that stands."""
+
     flag: str
     id: str
     file: str
@@ -35,6 +38,8 @@ class ReferenceFlag(NamedTuple):
 
 @dataclass(frozen=True)
 class ImportedReferences:
+    """What an import of references stored, and what it flagged."""
+
     suite: Suite
     written: bool
     """False if that version was there already."""
@@ -43,31 +48,40 @@ class ImportedReferences:
     flags: list[ReferenceFlag]
 
 
+@checking("options")
 def import_references(
-    suite: StrPath,
-    files: StrPath | Sequence[StrPath],
-    output: StrPath | None = None,
-    *,
-    options: ImportOptions | None = None,
+    suite: StrPath | Suite, files: Data, output: StrPath | None = None, *, options: ImportOptions | None = None
 ) -> ImportedReferences:
-    """Add references, and store the result in `output` or as the suite's next version."""
-    options, paths = options or ImportOptions(), as_paths(files)
-    parent, asked = open_suite(Path(suite), options.pair)
+    """Check translators' references, and store them in a new version of the suite.
+
+    Args:
+        suite: A suite or its folder. It is never changed.
+        files: One or more files, or a dict of translators by name. References in memory are a list of strings in the
+            suite's order, a dict by id, or a DataFrame with `reference` and with `id` or `source`.
+        output: The new version's folder. By default it is the next one beside the suite.
+        options: The systems that references should not copy, and what to do with flagged or earlier references.
+
+    Returns:
+        The new `suite`, the numbers of references `added` and `held_back`, and the `flags` that were raised.
+    """
+    options, destination = options or ImportOptions(), optional_path(output)
+    parent, asked = open_suite(suite, options.pair)
     own = get_pair(require_manifest(parent).pair)
     pair = max(own, asked or own, key=lambda pair: len(pair.target.code))  # the one that names the variety
     if not (asked or own).matches(own):
-        raise HardsetError(f"{suite} holds references for {own} only. Leave out --pair.")
-    check_destination(optional_path(output))
+        raise HardsetError(f"{parent.path} holds references for {own} only. Leave out --pair.")
+    check_destination(destination)
     systems = systems_of(options.systems, parent, options.encoding)
-    base = newest_descendant(parent, optional_path(output))
+    base = newest_descendant(parent, destination)
     # Files are joined to the version that was named, and what they deliver is added to the newest.
     latest = {(item.id, item.source): item for item in (*base.items, *base.spares)}
     named = [latest.get((item.id, item.source), item) for item in parent.items]
-    request = Request(parent.items, pair, True, options.encoding, optional_path(options.sources))
+    request = options.request(parent, pair, references=True)
+    inputs = inputs_of(files, request)
     delivered: dict[tuple[str, str], list[str]] = {}
     flags: list[ReferenceFlag] = []
     held_back = 0
-    for joined in read_joined(paths, request, options.ignore_unknown):
+    for joined in read_joined(inputs, request, options.ignore_unknown):
         checked = list(_checked(joined, named, pair, systems, options.replace))
         _require_sound(joined, checked, parent.items, pair, options.keep_flagged)
         for place, text, found in checked:
@@ -90,14 +104,12 @@ def import_references(
     change = {
         "kind": "references",
         "summary": f"{added} references were added.",
-        "inputs": describe_files(path for path in paths if path.is_file()),
-        "flag_counts": dict(Counter(one.flag for one in flags)),
+        "inputs": describe_files(part.path for _, part in inputs if not part.in_memory and part.path.is_file()),
+        "flag_counts": dict(Counter(raised.flag for raised in flags)),
         # A translator's comments are for the suite's maker, and a suite may be published.
-        "flags": [one._asdict() for one in flags if one.flag not in ("blank", "comment")],
+        "flags": [raised._asdict() for raised in flags if raised.flag not in ("blank", "comment")],
     }
-    return ImportedReferences(
-        *derive_suite(base, items, spares, change, optional_path(output)), added, held_back, flags
-    )
+    return ImportedReferences(*derive_suite(base, items, spares, change, destination), added, held_back, flags)
 
 
 def _with_delivered(item: Item, delivered: Mapping[tuple[str, str], list[str]], replacing: bool) -> Item:
@@ -123,7 +135,7 @@ def _checked(
         if not texts:
             yield _Checked(place, "", ({} if item.references else {"blank": ""}) | of_row)
         outputs = [
-            (name, text) for name, one in systems.items() for text in (*one.samples[place], one.greedy[place]) if text
+            (name, text) for name, own in systems.items() for text in (*own.samples[place], own.greedy[place]) if text
         ]
         for text in texts:
             flags = dict(of_row)
@@ -133,7 +145,7 @@ def _checked(
                 flags["changed_numbers"] = ", ".join(numbers)
             if system := near_copy_of(text, outputs, pair):
                 flags["near_copy"] = system
-            earlier = [] if replacing or text in item.references else [(one, one) for one in item.references]
+            earlier = [] if replacing or text in item.references else [(old, old) for old in item.references]
             if near_copy_of(text, earlier, pair):
                 flags["near_reference"] = "if it is a correction, import it with --replace"
             yield _Checked(place, text, flags)
@@ -141,14 +153,14 @@ def _checked(
 
 def _require_sound(joined: Joined, checked: list[_Checked], items: Sequence[Item], pair: Pair, keep: bool) -> None:
     """Faults of a whole file."""
-    filled = [one for one in checked if one.text]
+    filled = [row for row in checked if row.text]
     if not filled:
         raise HardsetError(
             f"{joined.where(checked[0].place)}: no item from here on has a translation. Name the file that the "
             "translator filled in."
         )
     for flag, problem in zip(HELD_BACK, ("has another source", f"not in {pair.target.name}"), strict=True):
-        flagged = [one for one in filled if flag in one.flags]
+        flagged = [row for row in filled if flag in row.flags]
         if 2 * len(flagged) > len(filled) and not keep:
             raise HardsetError(
                 f"{joined.where(flagged[0].place)}: {problem}, like {len(flagged)} of the file's {len(filled)} "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hardset.errors import HardsetError
 from hardset.exchange.blind import OWN_ID, blind_id
-from hardset.exchange.delivery import Delivery, Request, Row, source_key
+from hardset.exchange.delivery import DeliveredRow, Delivery, ImportRequest, source_key
 from hardset.storage.tables import printable
 
 _NEIGHBOURS = 10
@@ -16,8 +16,10 @@ _WMT_SEPARATOR = "#_"
 
 @dataclass
 class Joined:
+    """A delivery whose rows have found their items."""
+
     delivery: Delivery
-    rows: dict[int, Row]
+    rows: dict[int, DeliveredRow]
     """By the item's place in the suite, in the order of the file."""
     edited: set[int]
     """Items whose row has their id, but another source."""
@@ -29,7 +31,9 @@ class Joined:
 
 
 class Joiner:
-    def __init__(self, request: Request, ignore_unknown: bool) -> None:
+    """This joins deliveries to the items of one request."""
+
+    def __init__(self, request: ImportRequest, ignore_unknown: bool) -> None:
         self._request, self._items, self._ignore_unknown = request, request.items, ignore_unknown
         self._keys = [source_key(item.source) for item in self._items]
         self._by_id = {name: at for at, item in enumerate(self._items) for name in (blind_id(item), item.id.strip())}
@@ -45,7 +49,7 @@ class Joiner:
         merged = delivery.mixed or any(rows[number].id not in self._by_id for number in numbers.values())
         edited = {place for place, number in numbers.items() if keys[number] not in (None, self._keys[place])}
 
-        def may_be_foreign(row: Row) -> bool:
+        def may_be_foreign(row: DeliveredRow) -> bool:
             return self._ignore_unknown or (not OWN_ID.fullmatch(row.id) and (merged or _WMT_SEPARATOR in row.id))
 
         taken = set(numbers.values())
@@ -62,11 +66,11 @@ class Joiner:
         self._check(delivery, joined, edited)
         return Joined(delivery, joined, edited, len(delivery.rows) - len(taken))
 
-    def _place(self, row: Row) -> int | None:
+    def _place(self, row: DeliveredRow) -> int | None:
         names = (row.id, *OWN_ID.findall(row.id))
         return next((self._by_id[name] for name in names if name in self._by_id), None)
 
-    def _join_ids(self, delivery: Delivery, rows: Sequence[Row], keys: Sequence[str | None]) -> dict[int, int]:
+    def _join_ids(self, delivery: Delivery, rows: Sequence[DeliveredRow], keys: Sequence[str | None]) -> dict[int, int]:
         numbers: dict[int, int] = {}
         for number, row in enumerate(rows):
             if (place := self._place(row)) is None:
@@ -101,7 +105,7 @@ class Joiner:
             numbers |= {place: candidates[min(turn, len(candidates) - 1)] for turn, place in enumerate(places)}
         return numbers
 
-    def _check(self, delivery: Delivery, joined: dict[int, Row], edited: set[int]) -> None:
+    def _check(self, delivery: Delivery, joined: dict[int, DeliveredRow], edited: set[int]) -> None:
         for place, row in joined.items():
             if row.fault:
                 raise HardsetError(f"{delivery.path}, {row.fault}")
@@ -120,7 +124,7 @@ class Joiner:
                     f"is for {self._request.pair}. Check the file, or pass --ignore-unknown to go on without it."
                 )
 
-    def _unknown(self, delivery: Delivery, row: Row) -> HardsetError:
+    def _unknown(self, delivery: Delivery, row: DeliveredRow) -> HardsetError:
         what = f"the id '{printable(row.id)}'" if row.id else "this source"
         problem = f"the suite has no item with {what}" if row.id or row.source else "has neither an id nor a source"
         return HardsetError(

@@ -1,29 +1,53 @@
-"""From a path to what it delivers, whatever the format."""
+"""From what the user hands in to rows that are joined to the items, whatever the format."""
 
+import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.exchange.cat_files import read_tmx, read_xliff
-from hardset.exchange.delivery import Delivery, Request
-from hardset.exchange.forms import read_input
+from hardset.exchange.delivery import Delivery, ImportRequest
+from hardset.exchange.formats import FORMATS
+from hardset.exchange.formats.base import Incoming
+from hardset.exchange.forms import Data, are_paths
 from hardset.exchange.joining import Joined, Joiner
-from hardset.exchange.lines import read_text
-from hardset.exchange.safe_xml import parse_xml
-from hardset.exchange.wmt_folders import layout_root, read_archive, read_folder
-from hardset.exchange.wmt_jsonl import read_wmt_jsonl
-from hardset.exchange.wmt_xml import read_wmt_xml
 from hardset.progress import log
+from hardset.storage.paths import as_paths
 
-_XML_READERS = {"dataset": read_wmt_xml, "xliff": read_xliff, "tmx": read_tmx}
+_UNNAMED = "translations"
+
+NamedInputs = list[tuple[str | None, Incoming]]
+"""Each comes with the name that the user gave its system or translator, if any."""
 
 
-def read_joined(paths: list[Path], request: Request, ignore_unknown: bool) -> list[Joined]:
-    """Every path's rows, joined to the items. Nothing is returned unless all of them can be."""
+def inputs_of(given: Data, request: ImportRequest) -> NamedInputs:
+    """Tell apart paths, a dict of systems or translators, and the translations of one of them."""
+
+    def incoming(part: Data, name: str = _UNNAMED) -> Incoming:
+        if isinstance(part, str | os.PathLike):
+            return Incoming(Path(part), Path(part), request.encoding)
+        return Incoming(part, Path(name), request.encoding)
+
+    if isinstance(given, Mapping):
+        is_by_id = not {item.id for item in request.items}.isdisjoint(map(str, given))
+        if are_paths(given.values()) or not is_by_id:
+            return [(str(name), incoming(part, str(name))) for name, part in given.items()]
+    elif isinstance(given, list | tuple | Iterator):
+        given = list(given)
+        if are_paths(given):
+            return [(None, incoming(path)) for path in dict.fromkeys(as_paths(given))]
+    return [(None, incoming(given))]
+
+
+def read_joined(inputs: NamedInputs, request: ImportRequest, ignore_unknown: bool) -> list[Joined]:
+    """Return every input's rows, joined to the items. Nothing is returned unless all of them can be."""
     joiner, found = Joiner(request, ignore_unknown), []
-    for path in dict.fromkeys(paths):
-        joined = [joiner.join(delivery) for delivery in _deliveries(path, request)]
-        if not any(one.rows for one in joined):
-            rows = [row for one in joined for row in one.delivery.rows]
+    for name, incoming in inputs:
+        path, deliveries = incoming.path, _deliveries(incoming, request)
+        if name is not None and not request.references:
+            _rename(deliveries, name, path)
+        joined = [part for part in map(joiner.join, deliveries) if part.rows]
+        if not joined:
+            rows = [row for delivery in deliveries for row in delivery.rows]
             problem = (
                 f"{path}, {rows[0].place}: no row from here on is an item of the suite" if rows else f"{path}: no rows"
             )
@@ -33,23 +57,22 @@ def read_joined(paths: list[Path], request: Request, ignore_unknown: bool) -> li
                     "without it."
                 )
             log.warning("%s.", problem)
-        found += [one for one in joined if one.rows]
+        found += joined
     if not found:
         raise HardsetError("No file holds an item of the suite. Name the files that came back for it.")
     return found
 
 
-def _deliveries(path: Path, request: Request) -> list[Delivery]:
-    if not request.sources and (root := layout_root(path, request)):
-        return read_folder(root, path, request)
-    if path.is_dir():
-        raise HardsetError(f"{path}: a folder without sources/ is not WMT's txt-ts. For its files, write {path}/*.")
-    file = read_input(path, request.encoding)
-    if file.form == "archive":
-        return read_archive(path, request)
-    if file.form == "xml":
-        element = parse_xml(path, file.content)
-        if not (reader := _XML_READERS.get(element.tag.rpartition("}")[2])):
-            raise HardsetError(f"{path}: neither WMT's XML, nor XLIFF, nor TMX. Save it as one of them.")
-        return [reader(path, element, request)]
-    return [read_wmt_jsonl(file, request) if file.form == "jsonl" else read_text(file, request)]
+def _deliveries(incoming: Incoming, request: ImportRequest) -> list[Delivery]:
+    for name in reversed(list(FORMATS)):
+        if (deliveries := FORMATS[name]().read(incoming, request)) is not None:
+            return deliveries
+    raise HardsetError(f"{incoming.path}: neither WMT's XML, nor XLIFF, nor TMX. Save it as one of them.")
+
+
+def _rename(deliveries: list[Delivery], name: str, path: Path) -> None:
+    rows = [row for delivery in deliveries for row in delivery.rows]
+    if len({system for row in rows for system in row.texts}) > 1:
+        raise HardsetError(f"{path}: holds several systems, which cannot all be '{name}'. Give it without a name.")
+    for row in rows:
+        row.texts = {name: next(iter(row.texts.values()))} if row.texts else {}

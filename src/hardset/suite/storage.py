@@ -15,7 +15,7 @@ from hardset.records import Item, data_frame
 from hardset.storage.hashes import digest
 from hardset.storage.paths import StrPath, as_path
 from hardset.storage.reading import iter_records
-from hardset.storage.writing import is_taken, json_document, json_line, new_folder
+from hardset.storage.writing import check_outside_suites, is_taken, json_document, json_line, new_folder
 from hardset.suite.card import render_card
 from hardset.suite.manifest import Manifest
 
@@ -98,6 +98,8 @@ def _taken_error(path: Path) -> HardsetError:
 
 def check_destination(output: Path | None) -> None:
     """Fail before the work if `output` could not take any suite."""
+    if output:
+        check_outside_suites(output.resolve().parent)
     if output and is_taken(output) and not (output / MANIFEST).is_file():
         raise _taken_error(output)
 
@@ -117,7 +119,7 @@ def store_suite(
 def derive_suite(
     parent: Suite, items: list[Item], spares: list[Item], change: dict[str, Any], output: Path | None
 ) -> tuple[Suite, bool]:
-    """A new version of `parent`, in `output` or beside it: `v1` gives `v2`, and `mine` gives `mine-v2`.
+    """Store a new version of `parent`, in `output` or beside it: `v1` gives `v2`, and `mine` gives `mine-v2`.
 
     The manifest records `change`, and the card shows its `summary`. Also tells whether anything was written.
     """
@@ -141,7 +143,7 @@ def derive_suite(
 
 
 def newest_descendant(suite: Suite, output: Path | None) -> Suite:
-    """The version beside `suite` that a change must build on, so that no earlier change is lost.
+    """Return the version beside `suite` that a change must build on, so that no earlier change is lost.
 
     That is the newest one made from it, or else the suite itself. An `output` elsewhere starts a line of its own.
     """
@@ -197,6 +199,7 @@ def _store(
     for folder in earlier:
         if (folder / MANIFEST).is_file() and read_manifest(folder).content_hash == identity:
             return read_suite(folder), False
+    check_outside_suites(path.resolve().parent)
     if is_taken(path):
         raise _taken_error(path)
     manifest = manifest.changed(version=version, content_hash=identity)
@@ -244,7 +247,7 @@ def changed_files(folder: Path, manifest: Manifest) -> list[str]:
 
 
 def read_suite(folder: Path) -> Suite:
-    """A suite whose items were changed is refused, since outputs could no longer be trusted to match."""
+    """Read a suite. One whose items were changed is refused, since outputs could not be trusted to match it."""
     if not (folder / MANIFEST).exists() and (folder / ITEMS).is_file():
         return Suite(folder, None, read_items(folder / ITEMS), [])
     manifest = read_manifest(folder)
@@ -267,7 +270,7 @@ def read_items(path: Path) -> list[Item]:
 
 
 def item_of(record: dict[str, Any], where: str) -> Item:
-    """The item that a line of `items.jsonl` describes. Keys that are no field of an item are passed over."""
+    """Return the item that a line of `items.jsonl` describes. Keys that are no field of an item are passed over."""
     references = record.get("references") or []
     if not isinstance(references, list) or not all(isinstance(text, str) for text in references):
         raise HardsetError(f"{where}: `references` must be a list of strings. Mend the line.")

@@ -1,35 +1,42 @@
 """WMT's XML of 2021 to 2024: written strictly to its schema, and read leniently."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 from hardset.exchange.blind import blind_id
-from hardset.exchange.delivery import Delivery, Request, Row, reference_names, translation
-from hardset.exchange.safe_xml import Element, add, text_of, xml_bytes
+from hardset.exchange.delivery import DeliveredRow, Delivery, ImportRequest, reference_names, translation
+from hardset.exchange.formats.base import Export, Incoming
+from hardset.exchange.formats.safe_xml import Element, add, text_of, xml_bytes
+from hardset.exchange.formats.submission import Submission
 from hardset.records import Item
 from hardset.storage.tables import printable
-from hardset.text.languages import Pair
 
 
-def wmt_xml(items: Sequence[Item], pair: Pair, name: str, domain: str) -> bytes:
-    """A document an item: the sentences are unrelated, and a system must not take one as another's context."""
-    root = add(None, "dataset", {"id": name})
-    for item in items:
-        about = {"id": blind_id(item), "origlang": pair.source.code, "testsuite": name, "domain": domain}
-        document = add(root, "doc", about)
-        add(add(add(document, "src", {"lang": pair.source.code}), "p"), "seg", {"id": "1"}, item.source)
-        for translator, text in zip(reference_names(len(item.references)), item.references, strict=True):
-            side = add(document, "ref", {"lang": pair.target.code, "translator": translator})
-            add(add(side, "p"), "seg", {"id": "1"}, text)
-    return xml_bytes(root)
+class WmtXml(Submission):
+    """Each item is a document: the sentences are unrelated, and a system must not take one as another's context."""
+
+    def content(self, export: Export, items: list[Item]) -> bytes:
+        name, pair = export.suite.name, export.pair
+        domain = "wikipedia" if any("wikipedia.org" in item.url for item in items) else "general"
+        root = add(None, "dataset", {"id": name})
+        for item in items:
+            about = {"id": blind_id(item), "origlang": pair.source.code, "testsuite": name, "domain": domain}
+            document = add(root, "doc", about)
+            add(add(add(document, "src", {"lang": pair.source.code}), "p"), "seg", {"id": "1"}, item.source)
+            for translator, text in zip(reference_names(len(item.references)), item.references, strict=True):
+                side = add(document, "ref", {"lang": pair.target.code, "translator": translator})
+                add(add(side, "p"), "seg", {"id": "1"}, text)
+        return xml_bytes(root)
+
+    def read(self, incoming: Incoming, request: ImportRequest) -> list[Delivery] | None:
+        if incoming.xml_root != "dataset":
+            return None
+        sides = incoming.xml.iter("ref" if request.references else "hyp")
+        request = request.among((side.get("lang") for side in sides), incoming.path)
+        rows = [row for document in incoming.xml.iter("doc") for row in _rows(document, request)]
+        return [Delivery(incoming.path, rows, mixed=True)]
 
 
-def read_wmt_xml(path: Path, root: Element, request: Request) -> Delivery:
-    request = request.among((side.get("lang") for side in root.iter("ref" if request.references else "hyp")), path)
-    return Delivery(path, [row for document in root.iter("doc") for row in _rows(document, request)], mixed=True)
-
-
-def _rows(document: Element, request: Request) -> Iterator[Row]:
+def _rows(document: Element, request: ImportRequest) -> Iterator[DeliveredRow]:
     sides = document.findall("ref" if request.references else "hyp")
     wanted = [side for side in sides if request.is_target(side.get("lang"))]
     other_language = sides[0].get("lang") if sides and not wanted else ""
@@ -45,11 +52,11 @@ def _rows(document: Element, request: Request) -> Iterator[Row]:
             faults.append(f"line {side.sourceline}: '{printable(name)}' translates this document twice. Keep one.")
         columns[name] = _beside(sources, _segments(side, faults), faults)
     for key, segment in sources.items():
-        yield Row(
+        yield DeliveredRow(
             f"line {segment.sourceline}",
             document.get("id", "").strip() if len(sources) == 1 else "",
             None if original is None else text_of(segment),
-            {name: translation(text_of(one[key]).strip()) if key in one else None for name, one in columns.items()},
+            {name: translation(text_of(own[key]).strip()) if key in own else None for name, own in columns.items()},
             other_language=other_language,
             fault=faults[0] if faults else "",
         )

@@ -16,7 +16,7 @@ Element = Any
 
 
 def parse_xml(path: Path, data: bytes) -> Element:
-    """The root element of the file `path`, whose content is `data`."""
+    """Return the root element of the file `path`, whose content is `data`."""
     parser = etree.XMLParser(
         resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )
@@ -37,14 +37,14 @@ def parse_xml(path: Path, data: bytes) -> Element:
 
 
 def text_of(element: Element | None) -> str:
-    """With the text of inline tags."""
+    """Return an element's text, with that of its inline tags."""
     if element is None:
         return ""
     return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 def add(parent: Element | None, tag: str, attributes: dict[str, str] | None = None, text: str | None = None) -> Element:
-    """A new element. Line breaks, and the control characters that XML cannot hold, become spaces."""
+    """Return a new element. Line breaks, and the control characters that XML cannot hold, become spaces."""
     values = {name: _ILLEGAL.sub(" ", value) for name, value in (attributes or {}).items()}
     element = etree.Element(tag, values) if parent is None else etree.SubElement(parent, tag, values)
     element.text = text and _ILLEGAL.sub(" ", text)
@@ -52,4 +52,5 @@ def add(parent: Element | None, tag: str, attributes: dict[str, str] | None = No
 
 
 def xml_bytes(root: Element) -> bytes:
+    """Return the whole document in UTF-8."""
     return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)

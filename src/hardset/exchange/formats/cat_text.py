@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from hardset.exchange.safe_xml import Element
+from hardset.exchange.formats.safe_xml import Element
 
 _CODES = frozenset("bpt ept ph it ut x bx ex sc ec".split())
 """They stand for the original document's markup. A `sub` inside one is another text, such as a footnote."""

@@ -6,18 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from hardset.exchange.blind import blind_id
-from hardset.exchange.delivery import Delivery, Request, Row, only_name, reference_names, translation
+from hardset.exchange.delivery import DeliveredRow, Delivery, ImportRequest, only_name, reference_names, translation
+from hardset.exchange.formats.base import Export, Incoming
+from hardset.exchange.formats.submission import Submission
 from hardset.exchange.forms import InputFile
 from hardset.records import Item
-from hardset.storage.writing import json_line
+from hardset.storage.writing import json_line, lines_bytes
+from hardset.text.language_tags import three_letter_code
 from hardset.text.languages import Pair, english_name, find_language
 
 _TARGET_IN_ID = re.compile(r"[a-z]{2,3}-(\w+?)_#_|(?:[^#]*_###_){3}(\w+?)_###_")
 
 
-def wmt_jsonl(items: Sequence[Item], pair: Pair) -> Iterator[str]:
-    from hardset.text.language_tags import three_letter_code
+class WmtJsonl(Submission):
+    """Each item is a line, with the instruction that a language model is given."""
 
+    def content(self, export: Export, items: list[Item]) -> bytes:
+        return lines_bytes(_lines(items, export.pair))
+
+    def read(self, incoming: Incoming, request: ImportRequest) -> list[Delivery] | None:
+        return [_delivery(incoming.file, request)] if incoming.file.form == "jsonl" else None
+
+
+def _lines(items: Sequence[Item], pair: Pair) -> Iterator[str]:
     target = three_letter_code(pair.target.tag)
     instruction = (
         f"Translate the following text from {english_name(pair.source)} into {english_name(pair.target)}. "
@@ -29,7 +40,7 @@ def wmt_jsonl(items: Sequence[Item], pair: Pair) -> Iterator[str]:
         yield json_line(record | ({"refs": references} if references else {}))
 
 
-def read_wmt_jsonl(file: InputFile, request: Request) -> Delivery:
+def _delivery(file: InputFile, request: ImportRequest) -> Delivery:
     path, rows, languages = file.path, [], []
     for number, given in file.records():
         record = {key.lower(): value for key, value in given.items()}
@@ -37,7 +48,7 @@ def read_wmt_jsonl(file: InputFile, request: Request) -> Delivery:
         name = "" if given_id is None else str(given_id).strip()
         source = _first(record, "source_doc", "src_text", "source")
         languages.append(str(record.get("tgt_lang") or _target_in(name)))
-        row = Row(f"line {number}", name, source if isinstance(source, str) else None, {})
+        row = DeliveredRow(f"line {number}", name, source if isinstance(source, str) else None, {})
         texts = _references(record, path) if request.references else _hypothesis(record, path)
         if texts is not None and all(text is None or isinstance(text, str) for text in texts.values()):
             row.texts = {column: translation(text) for column, text in texts.items()}
@@ -68,7 +79,7 @@ def _hypothesis(record: dict[str, Any], path: Path) -> dict[str, Any] | None:
 def _references(record: dict[str, Any], path: Path) -> dict[str, Any]:
     found = _first(record, "refs", "references", "reference", "target")
     if isinstance(found, dict):
-        return {name: one.get("ref") if isinstance(one, dict) else one for name, one in found.items()}
+        return {name: entry.get("ref") if isinstance(entry, dict) else entry for name, entry in found.items()}
     if isinstance(found, list):
         return dict(zip(reference_names(len(found)), found, strict=True))
     return {only_name(path): found}

@@ -5,29 +5,42 @@ from pathlib import Path
 
 from hardset.errors import HardsetError
 from hardset.exchange.blind import OWN_ID
-from hardset.exchange.cat_text import Inline, native_codes
-from hardset.exchange.delivery import Delivery, Request, Row, only_name, source_key, translation
-from hardset.exchange.safe_xml import XML, Element, add, text_of, xml_bytes
-from hardset.exchange.sheets import context_of
-from hardset.records import Item
-from hardset.text.languages import Language, Pair
+from hardset.exchange.delivery import DeliveredRow, Delivery, ImportRequest, only_name, source_key, translation
+from hardset.exchange.formats.base import Export, FileFormat, Incoming
+from hardset.exchange.formats.cat_text import Inline, native_codes
+from hardset.exchange.formats.safe_xml import XML, Element, add, text_of, xml_bytes
+from hardset.exchange.formats.xlsx import context_of
+from hardset.text.languages import Language
 
 _AUTHOR = "hardset"
+_HOW = (
+    "Leave the ids and the sources as they are. A unit's note gives its context, which is not to be translated. "
+    "Put doubts, and mistakes in a source, in a note of your own."
+)
 
 
-def xliff(items: Sequence[Item], pair: Pair, name: str, brief: Sequence[str]) -> bytes:
-    root = add(None, "xliff", {"version": "1.2", "xmlns": "urn:oasis:names:tc:xliff:document:1.2"})
-    languages = {"source-language": _tag(pair.source), "target-language": _tag(pair.target)}
-    file = add(root, "file", {"original": name, "datatype": "plaintext"} | languages)
-    add(add(file, "header"), "note", {"from": _AUTHOR}, " ".join(brief))
-    body = add(file, "body")
-    for item in items:
-        unit = add(body, "trans-unit", {"id": item.id, "resname": item.id, f"{XML}space": "preserve"})
-        add(unit, "source", text=item.source)
-        add(unit, "target", {"state": "needs-translation"})
-        if context := context_of(item):
-            add(unit, "note", {"from": _AUTHOR}, context)
-    return xml_bytes(root)
+class Xliff(FileFormat):
+    """Translators return the XLIFF file itself, or their tool's translation memory."""
+
+    options = ("pending",)
+
+    def files(self, export: Export) -> dict[Path, bytes]:
+        root = add(None, "xliff", {"version": "1.2", "xmlns": "urn:oasis:names:tc:xliff:document:1.2"})
+        languages = {"source-language": _tag(export.pair.source), "target-language": _tag(export.pair.target)}
+        file = add(root, "file", {"original": export.suite.name, "datatype": "plaintext"} | languages)
+        add(add(file, "header"), "note", {"from": _AUTHOR}, " ".join(export.brief(_HOW)))
+        body = add(file, "body")
+        for item in export.items:
+            unit = add(body, "trans-unit", {"id": item.id, "resname": item.id, f"{XML}space": "preserve"})
+            add(unit, "source", text=item.source)
+            add(unit, "target", {"state": "needs-translation"})
+            if context := context_of(item):
+                add(unit, "note", {"from": _AUTHOR}, context)
+        return {export.path: xml_bytes(root)}
+
+    def read(self, incoming: Incoming, request: ImportRequest) -> list[Delivery] | None:
+        reader = {"xliff": _read_xliff, "tmx": _read_tmx}.get(incoming.xml_root)
+        return [reader(incoming.path, incoming.xml, request)] if reader else None
 
 
 def _tag(language: Language) -> str:
@@ -35,14 +48,16 @@ def _tag(language: Language) -> str:
     return "zh-Hans" if language.code == "zh" else language.code
 
 
-def read_xliff(path: Path, root: Element, request: Request) -> Delivery:
+def _read_xliff(path: Path, root: Element, request: ImportRequest) -> Delivery:
     """Read a row from each unit that has something to translate."""
     files, known = list(root.iter("{*}file")), {source_key(item.source) for item in request.items}
     request = request.among((file.get("target-language", root.get("trgLang")) for file in files), path)
     return Delivery(path, [row for file in files for row in _units(path, root, file, request, known)])
 
 
-def _units(path: Path, root: Element, file: Element, request: Request, known: Collection[str]) -> Iterator[Row]:
+def _units(
+    path: Path, root: Element, file: Element, request: ImportRequest, known: Collection[str]
+) -> Iterator[DeliveredRow]:
     source, target = file.get("source-language", root.get("srcLang")), file.get("target-language", root.get("trgLang"))
     other_language = source if not request.is_source(source) else "" if request.is_target(target) else target
     units = list(file.iter("{*}trans-unit", "{*}unit"))
@@ -62,7 +77,7 @@ def _units(path: Path, root: Element, file: Element, request: Request, known: Co
             continue
         notes = [*unit.iterchildren("{*}note"), *unit.iterfind("{*}notes/{*}note")]
         comments = [text_of(note).strip() for note in notes if _AUTHOR not in (note.get("from"), note.get("category"))]
-        yield Row(
+        yield DeliveredRow(
             f"line {unit.sourceline}",
             name,
             original if sources else None,
@@ -118,7 +133,7 @@ def _language_of(variant: Element) -> str:
     return str(variant.get(f"{XML}lang") or variant.get("lang") or "und")
 
 
-def read_tmx(path: Path, root: Element, request: Request) -> Delivery:
+def _read_tmx(path: Path, root: Element, request: ImportRequest) -> Delivery:
     """A memory without our ids may hold much else."""
     if not request.pair:
         raise HardsetError(f"{path}: a TMX file can hold many languages. Name the two with --pair.")
@@ -143,6 +158,8 @@ def read_tmx(path: Path, root: Element, request: Request) -> Delivery:
         other_language = others[0] if others and not targets else ""
         comment = " ".join(text_of(note).strip() for note in unit.iter("{*}note"))
         rows.append(
-            Row(f"line {unit.sourceline}", unit.get("tuid", "").strip(), source, texts, comment, other_language)
+            DeliveredRow(
+                f"line {unit.sourceline}", unit.get("tuid", "").strip(), source, texts, comment, other_language
+            )
         )
     return Delivery(path, rows, mixed=not any(OWN_ID.fullmatch(row.id) for row in rows))

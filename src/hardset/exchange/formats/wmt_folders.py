@@ -9,18 +9,63 @@ from dataclasses import replace
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.exchange.delivery import MTME_NO_TRANSLATION, Delivery, Request, one_line, reference_names
-from hardset.exchange.lines import read_beside
-from hardset.records import Item
-from hardset.storage.reading import iter_lines, open_bytes, uncompressed_name
-from hardset.text.languages import Pair
+from hardset.exchange.delivery import (
+    MTME_NO_TRANSLATION,
+    DeliveredRow,
+    Delivery,
+    ImportRequest,
+    one_line,
+    reference_names,
+    translation,
+)
+from hardset.exchange.formats.base import Export, FileFormat, Incoming
+from hardset.exchange.sources import Sources
+from hardset.exchange.suites import file_names, systems_of
+from hardset.storage.reading import all_lines, iter_lines, open_bytes, uncompressed_name
+from hardset.storage.writing import lines_bytes
 
 MAX_UNPACKED_BYTES = 5_000_000_000
 SOURCES, DOCUMENTS, REFERENCES, OUTPUTS = "sources", "documents", "references", "system-outputs"
 _SOURCE = re.compile(r"(?P<stem>(?:.*\.)?(?P<source>[a-z]\w+)-(?P<target>[a-z]\w+))\.(?:txt|src\.[\w-]+)", re.I)
 
 
-def layout_root(path: Path, request: Request) -> Path | None:
+class WmtFolder(FileFormat):
+    """Categories are the domains. There is always a refA, since mt-metrics-eval wants one."""
+
+    options = ("with_references", "systems")
+
+    def files(self, export: Export) -> dict[Path, bytes]:
+        items, stem = export.items, "-".join(language.code.replace("-", "_") for language in export.pair)
+        files: dict[str, Sequence[str | None]] = {
+            f"{SOURCES}/{stem}.txt": [item.source for item in items],
+            f"{DOCUMENTS}/{stem}.docs": [f"{_word(item.half or item.category)}\t{_word(item.id)}" for item in items],
+        }
+        for number, name in enumerate(reference_names(max(1, *(len(item.references) for item in items)))):
+            texts = [item.references[number] if number < len(item.references) else None for item in items]
+            files[f"{REFERENCES}/{stem}.{name}.txt"] = texts
+        systems = systems_of(export.options.systems, export.suite, export.options.encoding)
+        for name, file_name in file_names(systems, ".txt").items():
+            rows = zip(systems[name].greedy, systems[name].samples, strict=True)
+            files[f"{OUTPUTS}/{stem}/{file_name}"] = [
+                samples[0] if greedy is None else greedy for greedy, samples in rows
+            ]
+        return {
+            export.path / name: lines_bytes(MTME_NO_TRANSLATION if text is None else one_line(text) for text in texts)
+            for name, texts in files.items()
+        }
+
+    def read(self, incoming: Incoming, request: ImportRequest) -> list[Delivery] | None:
+        if incoming.in_memory:
+            return None
+        path = incoming.path
+        if not request.sources and (root := _layout_root(path, request)):
+            return _read_folder(root, path, request)
+        if path.is_dir():
+            raise HardsetError(f"{path}: a folder without sources/ is not WMT's txt-ts. For its files, write {path}/*.")
+        return _read_archive(path, request) if incoming.file.form == "archive" else None
+
+
+def _layout_root(path: Path, request: ImportRequest) -> Path | None:
     """The folder of this layout that `path` is, holds, or belongs to."""
     around = [above.parent for above in [path, *path.parents][:3] if above.name in (OUTPUTS, REFERENCES)]
     root = next((folder for folder in (path, path / "txt-ts", *around) if (folder / SOURCES).is_dir()), None)
@@ -36,7 +81,7 @@ def _test_sets(root: Path) -> Iterator[tuple[Path, re.Match[str]]]:
             yield sources, match
 
 
-def read_folder(root: Path, within: Path, request: Request) -> list[Delivery]:
+def _read_folder(root: Path, within: Path, request: ImportRequest) -> list[Delivery]:
     """A delivery for each test set of the pair, with those of its files that are, or lie in, `within`."""
     test_sets = []
     for sources, match in _test_sets(root):
@@ -49,7 +94,7 @@ def read_folder(root: Path, within: Path, request: Request) -> list[Delivery]:
     for sources, match, files in test_sets:
         if request.is_source(match["source"]) and request.is_target(match["target"]):
             ids = _document_ids(root / DOCUMENTS / f"{match['stem']}.docs", sources, request.encoding)
-            deliveries.append(Delivery(sources, read_beside(sources, files, request.encoding, ids), mixed=True))
+            deliveries.append(Delivery(sources, _read_beside(sources, files, request.encoding, ids), mixed=True))
     if not deliveries:
         raise HardsetError(
             f"{within}: no {REFERENCES if request.references else OUTPUTS} for {request.pair or 'this suite'} "
@@ -58,7 +103,7 @@ def read_folder(root: Path, within: Path, request: Request) -> list[Delivery]:
     return deliveries
 
 
-def _files(root: Path, stem: str, request: Request) -> Iterator[tuple[str, Path]]:
+def _files(root: Path, stem: str, request: ImportRequest) -> Iterator[tuple[str, Path]]:
     folder = root / (REFERENCES if request.references else OUTPUTS)
     flat = re.compile(rf"{re.escape(stem)}\.(?:(?:hyp|ref)\.(.+)\.[\w-]+|(.+)\.txt)", re.I)
     for path in sorted(folder.glob("[!.]*")):
@@ -77,7 +122,7 @@ def _document_ids(path: Path, sources: Path, encoding: str) -> list[str]:
     return ["" if name in (*names[at - 1 : at], *names[at + 1 : at + 2]) else name for at, name in enumerate(names)]
 
 
-def read_archive(path: Path, request: Request) -> list[Delivery]:
+def _read_archive(path: Path, request: ImportRequest) -> list[Delivery]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         _unpack(path, scratch)
@@ -85,10 +130,10 @@ def read_archive(path: Path, request: Request) -> list[Delivery]:
         if not (root := next((root for root in roots if root.name == "txt-ts"), roots[0] if roots else None)):
             raise HardsetError(f"{path}: holds no folder {SOURCES}/. Unpack it, and name the files.")
         try:
-            found = read_folder(root, root, request)
+            found = _read_folder(root, root, request)
         except HardsetError as error:
             raise HardsetError(str(error).replace(name, str(path))) from None
-        return [replace(one, path=path / one.path.relative_to(scratch)) for one in found]
+        return [replace(delivery, path=path / delivery.path.relative_to(scratch)) for delivery in found]
 
 
 def _unpack(path: Path, folder: Path) -> None:
@@ -110,21 +155,27 @@ def _unpack(path: Path, folder: Path) -> None:
         raise HardsetError(f"{path}: a damaged archive ({error}). Download or copy it again.") from None
 
 
-def mtme_files(items: Sequence[Item], pair: Pair, systems: Mapping[str, Sequence[str | None]]) -> dict[str, list[str]]:
-    """Each file's lines. Categories are the domains. There is always a refA, since mt-metrics-eval wants one."""
-    stem = "-".join(language.code.replace("-", "_") for language in pair)
-    files: dict[str, Sequence[str | None]] = {
-        f"{SOURCES}/{stem}.txt": [item.source for item in items],
-        f"{DOCUMENTS}/{stem}.docs": [f"{_word(item.half or item.category)}\t{_word(item.id)}" for item in items],
-    }
-    for number, name in enumerate(reference_names(max(1, *(len(item.references) for item in items)))):
-        texts = [item.references[number] if number < len(item.references) else None for item in items]
-        files[f"{REFERENCES}/{stem}.{name}.txt"] = texts
-    files |= {f"{OUTPUTS}/{stem}/{name}.txt": texts for name, texts in systems.items()}
-    return {
-        name: [MTME_NO_TRANSLATION if text is None else one_line(text) for text in texts]
-        for name, texts in files.items()
-    }
+def _read_beside(
+    sources: Path, files: Mapping[str, Path], encoding: str, ids: Sequence[str] = ()
+) -> list[DeliveredRow]:
+    """A row for each line of `sources` but a canary, with that line of each file."""
+    texts = all_lines(sources, encoding)
+    while texts and not texts[-1].strip():
+        texts.pop()
+    sent = Sources(str(sources), [str(number) for number in range(1, len(texts) + 1)], texts).without_canary()
+    columns = {}
+    for name, path in files.items():
+        lines = all_lines(path, encoding)
+        columns[name] = sent.aligned(path, lines, lines)
+    return [
+        DeliveredRow(
+            f"line {number}",
+            ids[int(number) - 1] if ids else "",
+            text,
+            {name: translation(lines[at]) for name, lines in columns.items()},
+        )
+        for at, (number, text) in enumerate(zip(sent.ids, sent.texts, strict=True))
+    ]
 
 
 def _word(text: str) -> str:

@@ -2,18 +2,36 @@
 
 import io
 from collections.abc import Sequence
+from pathlib import Path
 
 import orjson
 
+from hardset.exchange.formats.base import Export, FileFormat
 from hardset.records import Item
 from hardset.storage.writing import json_line
-from hardset.text.languages import Pair
+from hardset.suite.card import licence_id, render_card
+from hardset.suite.storage import CARD
 
 FORMAT_VERSION = 1
 DATA = "test.parquet"
 
 
-def parquet_bytes(items: Sequence[Item], about: dict[str, str]) -> bytes:
+class Parquet(FileFormat):
+    """The output is a folder with the data and its card, unless its name ends in `.parquet`."""
+
+    options = ("with_references",)
+
+    def files(self, export: Export) -> dict[Path, bytes]:
+        path, manifest = export.path, export.suite.manifest
+        is_file = path.suffix.lower() == ".parquet"
+        data, card = (path, path.with_name(f"{path.name}.{CARD}")) if is_file else (path / DATA, path / CARD)
+        text = _front_matter(export, data.name)
+        if manifest:
+            text += render_card(manifest, export.items, f"`{data.name}` holds the items, with `evidence` as JSON.")
+        return {data: _parquet_bytes(export.items, export.about), card: text.encode()}
+
+
+def _parquet_bytes(items: Sequence[Item], about: dict[str, str]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -33,12 +51,12 @@ def parquet_bytes(items: Sequence[Item], about: dict[str, str]) -> bytes:
     return buffer.getvalue()
 
 
-def front_matter(name: str, pair: Pair, licence: str, data_file: str) -> str:
+def _front_matter(export: Export, data_file: str) -> str:
     """JSON values are YAML too, and keep a name from being read as anything but text."""
     facts = {
-        "pretty_name": name,
-        "license": licence,
-        "language": list(dict.fromkeys(language.base for language in pair)),
+        "pretty_name": export.suite.name,
+        "license": licence_id(export.suite.manifest, export.items),
+        "language": list(dict.fromkeys(language.base for language in export.pair)),
         "task_categories": ["translation"],
         "configs": [{"config_name": "default", "data_files": [{"split": "test", "path": data_file}]}],
     }
