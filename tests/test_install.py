@@ -115,6 +115,7 @@ def from_dump_to_report(hardset, articles, folder):
         finally:
             server.terminate()
 
+    (folder / "ja.txt").write_text("".join(f"これは{number}番目の文です。\n" for number in range(20)), "utf-8")
     for extra, line in [
         ("sample", "build -o refused"),
         ("benepar", "build --corpus sentences.jsonl --parser benepar -o refused"),
@@ -124,10 +125,11 @@ def from_dump_to_report(hardset, articles, folder):
         ("neural", "translate v1 --backend transformers --model absent -o refused"),
         ("neural", "evaluate v1 a.txt --metrics comet-qe -o refused"),
         ("neural", "rate v1 --pair en-zh --estimator encoder -o refused"),
+        ("meteor", "evaluate v1 a.txt --reference ref.txt --metrics meteor-wordnet -o refused"),
         ("figures", "report results --format latex --figures refused"),
         ("zh", "rate ref.txt --pair zh-en -o refused"),
         ("zh", "build --pair zh-en --corpus ref.txt -o refused"),
-        ("ja", "evaluate a.txt a.txt --reference ref.txt --pair zh-ja -o refused"),
+        ("ja", "evaluate a.txt ja.txt --reference ja.txt --pair zh-ja -o refused"),
     ]:
         refusal = subprocess.run([hardset, *line.split()], cwd=folder, capture_output=True, text=True).stderr
         assert re.fullmatch(rf"Error: .* needs the extra \[{extra}\].*pip install .*\n", refusal), line
