@@ -65,8 +65,7 @@ def test_from_a_recipe_to_a_report_without_the_module(articles, write, run, tmp_
     assert {(len(focus), focus.isdigit()) for focus in foci} == {(4, True)}
     assert "| holds many numbers |" in (suite.path / "README.md").read_text()
     assert suite.manifest.recipe["numbers"]["pattern"] == r"\d{4}"
-    hardset.export_review(suite.path, tmp_path / "review.tsv")
-    assert items[0].evidence["summary"] in (tmp_path / "review.tsv").read_text()
+    assert {count.group: count.quota for count in hardset.review_status(suite.path).counts}["numbers"] == 6
     references = write("ref.txt", [f"这是第{place}句话。" for place in range(len(suite.items))])
     system = write("system.txt", [f"这是第{place % 3}个句子。" for place in range(len(suite.items))])
     found = hardset.evaluate(suite.path, [system], references=references, metrics="chrf", output=tmp_path / "results")
@@ -85,8 +84,8 @@ def test_on_the_command_line(write, run, tmp_path):
 
 
 def test_classes_with_halves_or_a_parser_in_a_dict(articles, tmp_path):
-    recipe = QUICK | {"grammar": {"enabled": False, "budget": 200}, "dimensions": [Commas], "caps": {"names": 1}}
-    options = BuildOptions(workers=1, dimensions=[Names])
+    recipe = QUICK | {"grammar": {"enabled": False, "budget": 200}, "dimensions": [Names], "caps": {"names": 1}}
+    options = BuildOptions(workers=1, dimensions=[Commas])
     suite = hardset.build(recipe, corpus=articles, size=4, output=tmp_path / "suite", options=options)
     commas = [(item.half, item.score > 1) for item in suite.items if item.category == "commas"]
     assert commas == [("plain", False)] * 2 + [("chopped", True)] * 2

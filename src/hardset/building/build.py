@@ -165,6 +165,7 @@ def _build(
     built_in = [dimension for dimension in dimensions if dimension.name in DIMENSIONS]
     for own in dimensions[len(built_in) :]:
         selection.report[own.name] |= DimensionDescription.of(own).as_json() | {"about": own.about}
+    models = estimator.models() if estimator else []
     dates = {name: date for name in ("revised_after", "revised_before") if (date := getattr(options, name))}
     about = {
         "name": name,
@@ -174,8 +175,7 @@ def _build(
         "overrides": overrides,
         "inputs": {"corpus": corpus.pinned, "lexicon": lexicon_origin, **dates},
         "models": parsing.models,
-        "selection_models": (estimator.models() if estimator else [])
-        + [model for rater in raters for model in rater.models],
+        "selection_models": models + [model for rater in raters for model in rater.models],
         **({"licence": options.licence} if options.licence else {}),
         "libraries": libraries,
         **{key: value for source in (*DIMENSIONS.values(), *built_in) for key, value in source.about.items()},

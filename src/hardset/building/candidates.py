@@ -11,7 +11,7 @@ from hardset.building.pool import Pool, scores_in
 from hardset.building.reranking import Rater
 from hardset.building.retention import MiningBudget
 from hardset.building.selection import Selection, Selector
-from hardset.difficulty.dimension import Dimension, Scores
+from hardset.difficulty.dimension import BatchScores, Dimension
 from hardset.difficulty.parsing import CachedParser
 from hardset.records import CONTROL
 from hardset.suite.recipe import Recipe, parser_table
@@ -51,7 +51,7 @@ def select(
             continue
         parses = parser.in_batches(pool.sentence(index).text for index in parsed)
         about |= {"parsed_shortlist": len(shortlist), **dimension.use_parser(parser, parser.name, parses)}
-        scores = Scores(np.full(len(pool), np.nan), np.zeros(len(pool), bool))
+        scores = BatchScores(np.full(len(pool), np.nan), np.zeros(len(pool), bool))
         for group in (parsed, shortlist):
             for start in range(0, len(group), parser.at_once):
                 part = group[start : start + parser.at_once]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.difficulty.dimension import Dimension, Scores
+from hardset.difficulty.dimension import BatchScores, Dimension
 from hardset.stats.arrays import Indices
 from hardset.stats.strata import Tiers, Values, hardest_first, length_strata, tiers
 
@@ -28,7 +28,7 @@ class Eligibility:
         """Return the sample of each stratum."""
         return [Tiers(group, group[:0]) for group in self._by_stratum(self.sample)]
 
-    def for_dimension(self, dimension: Dimension, scores: Scores, sample: Indices | None = None) -> list[Tiers]:
+    def for_dimension(self, dimension: Dimension, scores: BatchScores, sample: Indices | None = None) -> list[Tiers]:
         """Return the tiers of each stratum or, if the dimension has halves, of each half."""
         values, evident = scores.values, np.flatnonzero(scores.evident)
         sample, eligible = self.sample if sample is None else sample, dimension.settings.eligible

@@ -18,7 +18,7 @@ Shingles = frozenset[tuple[str, str]]
 
 
 def shingles(language: Language, text: str, names: Sequence[Span]) -> Shingles:
-    """Word pairs of the sentence's skeleton, in which every run of names and numbers is one blank."""
+    """Return the word pairs of a sentence's skeleton, in which every run of names and numbers is one blank."""
     capitals_mark_names = language.cased and not language.capitalises_nouns
     skeleton = [
         "_"
@@ -32,6 +32,8 @@ def shingles(language: Language, text: str, names: Sequence[Span]) -> Shingles:
 
 
 class NearDuplicates:
+    """Tells whether a sentence is much like one that was added before."""
+
     def __init__(self) -> None:
         self._sizes = array("i")
         self._holders: dict[tuple[str, str], array[int]] = defaultdict(lambda: array("i"))

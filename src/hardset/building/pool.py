@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from hardset.difficulty.dimension import Scores
+from hardset.difficulty.dimension import BatchScores
 from hardset.records import Sentence
 
 
@@ -21,9 +21,9 @@ def figures_type(dimensions: Iterable[str]) -> np.dtype[Any]:
     return np.dtype([*fields, ("bytes", "u4")])
 
 
-def scores_in(figures: NDArray[Any], dimension: str) -> Scores:
+def scores_in(figures: NDArray[Any], dimension: str) -> BatchScores:
     """Return a view of one dimension's columns."""
-    return Scores(figures[f"{dimension} score"], figures[f"{dimension} evident"])
+    return BatchScores(figures[f"{dimension} score"], figures[f"{dimension} evident"])
 
 
 class MinedShard(NamedTuple):

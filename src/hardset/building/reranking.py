@@ -19,23 +19,29 @@ from hardset.compute.models import locate, served_name
 from hardset.compute.sentence_cache import SentenceCache
 from hardset.difficulty.estimators import open_estimator
 from hardset.errors import HardsetError, require_extra
+from hardset.metrics.base import Batch
 from hardset.metrics.neural.base import NeuralMetric
 from hardset.metrics.registry import open_metric
 from hardset.stats.arrays import Floats
 from hardset.storage.hashes import digest
+from hardset.storage.reading import iter_records
+from hardset.storage.writing import json_line, write_lines
 from hardset.suite.recipe import PanelRules, Recipe
 from hardset.systems.registry import BACKENDS
+from hardset.systems.translate import TranslateOptions, translate
 from hardset.text.languages import Pair
 
 BLOCK_SENTENCES = 256
 
 
 class Rater(Protocol):
+    """Rates a shortlist."""
+
     models: list[dict[str, str]]
     """As a manifest lists them."""
 
     def __call__(self, groups: Sequence[Sequence[str]]) -> list[float]:
-        """The ratings of all groups, end to end. Higher is harder."""
+        """Return the ratings of all groups, end to end. Higher is harder."""
 
 
 def _as_list(rate: Callable[[Sequence[str]], Floats], texts: list[str]) -> list[float]:
@@ -78,8 +84,6 @@ class _Panel:
         ]
 
     def __call__(self, groups: Sequence[Sequence[str]]) -> list[float]:
-        from hardset.metrics.base import Batch
-
         texts = [text for group in groups for text in group]
         sources = list(dict.fromkeys(texts))
         outputs = [self._translations(system, sources) for system in self._rules.systems]
@@ -90,21 +94,9 @@ class _Panel:
         return [hardness[text] for text in texts]
 
     def _translations(self, system: str, sources: list[str]) -> list[str]:
-        from hardset.storage.reading import iter_records
-        from hardset.storage.writing import json_line, write_lines
-        from hardset.systems.translate import TranslateOptions, translate
-
         rules = self._rules
-        key = digest(
-            code_digest("hardset.systems.translate"),
-            class_digest(self._backend),
-            self.models,
-            system,
-            rules.backend,
-            rules.url,
-            str(self._pair),
-            sources,
-        )
+        code = code_digest(translate.__module__), class_digest(self._backend)
+        key = digest(code, self.models, system, rules.backend, rules.url, str(self._pair), sources)
         with _panel_folder(key, self._cache) as folder:
             write_lines(folder / "shortlist.jsonl", (json_line({"source": source}) for source in sources))
             run = translate(
@@ -145,7 +137,7 @@ def _panel_folder(key: str, cache: bool) -> Iterator[Path]:
 
 
 def open_raters(recipe: Recipe, pair: Pair, engine: str, cache: bool) -> list[Rater]:
-    """Fetches and checks every model, so that a missing one fails before the mining."""
+    """Fetch and check every model, so that a missing one fails before the mining."""
     raters: list[Rater] = []
     if recipe.selection.rerank:
         if not (estimator := open_estimator(recipe.selection.rerank, pair.source)):

@@ -21,7 +21,7 @@ PUBLISHED_MODELS = {
 
 
 def locate_benepar(language: Language, name: str) -> Path:
-    """`name` is a folder, a published model, or empty for the language's usual one."""
+    """Find a benepar model. `name` is a folder, a published model, or empty for the language's usual one."""
     if name and Path(name).is_dir():
         return Path(name)
     name = name or PUBLISHED_MODELS.get(language.base, "")
@@ -69,6 +69,8 @@ def _load(path: Path) -> Any:
 
 @dataclass(frozen=True)
 class BeneparParser:
+    """Takes each pattern from benepar's tree, and the rest from spaCy."""
+
     spacy: SpacyParser
     """Gives the tokens, and judges whether a sentence is complete."""
     model: Path

@@ -15,7 +15,7 @@ _BREAK = re.compile(r"[，、；：（(“《]")
 
 
 def clause_flaw(root: Any, language: Language) -> str:
-    """The reason to refuse the sentence with this root token, or ""."""
+    """Return the reason to refuse the sentence with this root token, or ""."""
     verbs = [root, *(child for child in root.children if child.dep_ in AUXILIARIES)]
     if language.base in _UNINFLECTED:
         finite = any(verb.pos_ in {"VERB", "AUX", "ADJ"} for verb in verbs)

@@ -32,7 +32,7 @@ class RecipeTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class Scores(NamedTuple):
+class BatchScores(NamedTuple):
     """A score for each text, and whether it has the evidence without which it cannot be an item."""
 
     values: Floats
@@ -109,7 +109,7 @@ class Dimension(ABC):
         self.parse = parse
         return {}
 
-    def scores(self, batch: WordBatch) -> Scores:
+    def scores(self, batch: WordBatch) -> BatchScores:
         """Score a batch for mining. A dimension overrides this if it can be quicker without the evidence."""
         return self.scores_of(self.measure_checked(batch.texts))
 
@@ -118,10 +118,10 @@ class Dimension(ABC):
         measurements = self.measure_checked(batch.texts)
         return self.scores_of(measurements).values, measurements
 
-    def scores_of(self, measurements: Sequence[Measurement | None]) -> Scores:
+    def scores_of(self, measurements: Sequence[Measurement | None]) -> BatchScores:
         """Turn measurements into arrays, with NaN where there is none."""
         values = np.array([found.score if found else math.nan for found in measurements], float)
-        return Scores(values, np.array([bool(found and self.is_evident(found)) for found in measurements], bool))
+        return BatchScores(values, np.array([bool(found and self.is_evident(found)) for found in measurements], bool))
 
     def measure_checked(self, texts: Sequence[str]) -> list[Measurement | None]:
         """Call `measure`, and refuse a result of the wrong shape."""

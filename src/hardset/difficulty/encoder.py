@@ -17,6 +17,8 @@ TEXTS_A_CALL = 512
 
 
 class TokenStates(NamedTuple):
+    """The place and the state of each token of one text."""
+
     spans: list[Span]
     """Empty for the tokens that open and close a window."""
     states: NDArray[np.float32]
@@ -24,7 +26,7 @@ class TokenStates(NamedTuple):
 
 @dataclass(frozen=True)
 class Encoder:
-    """Cheap to pickle until it has read something."""
+    """A transformers encoder, cut off after `layer`. It is cheap to pickle until it has read something."""
 
     model: str
     revision: str
@@ -32,7 +34,7 @@ class Encoder:
     precision: str = "fp32"
 
     def features(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Each text's mean state."""
+        """Return each text's mean state."""
         chunks = (texts[start : start + TEXTS_A_CALL] for start in range(0, len(texts), TEXTS_A_CALL))
         return np.array([read.states.mean(axis=0) for chunk in chunks for read in self.token_states(chunk)])
 

@@ -10,6 +10,8 @@ from hardset.stats.arrays import Floats
 
 
 class Examples(NamedTuple):
+    """One set of texts to fit, with their targets."""
+
     features: Any
     """Dense or sparse, with a row a text."""
     targets: Floats
@@ -19,23 +21,24 @@ class Examples(NamedTuple):
 
 
 def length_basis(lengths: Floats) -> Floats:
-    """Orthonormal columns that span the quadratics in log length."""
+    """Return orthonormal columns that span the quadratics in log length."""
     vectors, sizes, _ = np.linalg.svd(np.vander(np.log1p(lengths), 3), full_matrices=False)
     return vectors[:, sizes > 1e-9 * sizes[0]]
 
 
 def at_equal_length(values: Floats, basis: Floats) -> Floats:
+    """Take out of `values` what length explains."""
     return values - basis @ (basis.T @ values)
 
 
 def spreads(states: Any) -> Floats:
-    """What a dense feature's penalty is a multiple of. The floor keeps rounding in a constant one from being fitted."""
+    """Scale each dense feature's penalty. The floor keeps rounding in a constant one from being fitted."""
     variances = np.var(states, axis=0)
     return np.maximum(variances, np.median(variances))
 
 
 def ridge(sets: Sequence[Examples], penalty: float | Floats, prior: Floats | None = None) -> Floats:
-    """The weights, drawn towards `prior`."""
+    """Fit the weights, which are drawn towards `prior`."""
     size = sets[0].features.shape[1]
     prior = np.zeros(size) if prior is None else prior
     bases = [np.zeros((len(part.targets), 0)) if part.lengths is None else length_basis(part.lengths) for part in sets]

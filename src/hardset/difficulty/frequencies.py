@@ -15,6 +15,8 @@ from hardset.text.languages import Language
 
 @dataclass(frozen=True)
 class Frequencies:
+    """Each word's frequency, and the band from `low` to `high` that counts as rare."""
+
     values: Mapping[str, float]
     total: float
     """What the values are out of: 1 for wordfreq's shares, the number of tokens for counts."""
@@ -26,14 +28,14 @@ class Frequencies:
         return self.low <= self.values.get(word, 0) <= self.high
 
     def zipf(self, word: str) -> float:
-        """The base-10 logarithm of occurrences in a billion words; 0 for an unseen word."""
+        """Return the base-10 logarithm of occurrences in a billion words; 0 for an unseen word."""
         return self.zipf_of(self.values.get(word, 0))
 
     def zipf_of(self, value: float) -> float:
         return math.log10(value / self.total) + 9 if value else 0.0
 
     def of_words(self, words: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """`zipf` and `is_rare` of each."""
+        """Return `zipf` and `is_rare` of each word."""
         values = np.fromiter(map(self.values.get, words, repeat(0)), float, len(words))
         zipfs = np.log10(values / self.total, out=np.full(len(words), -9.0), where=values > 0) + 9
         return zipfs, (self.low <= values) & (values <= self.high)
@@ -57,6 +59,7 @@ class Frequencies:
 
 
 def general_frequencies(language: Language, zipf_band: tuple[float, float]) -> Frequencies:
+    """Take the frequencies from wordfreq."""
     import wordfreq
 
     values = wordfreq.get_frequency_dict(wordfreq_code(language))
@@ -64,6 +67,6 @@ def general_frequencies(language: Language, zipf_band: tuple[float, float]) -> F
 
 
 def rescaled_band(band: tuple[int, int], meant_for: int, pairs: int) -> tuple[int, int]:
-    """The counts that mean in `pairs` sentence pairs what `band` means in `meant_for`."""
+    """Return the counts that mean in `pairs` sentence pairs what `band` means in `meant_for`."""
     scale = min(1, pairs / meant_for)
     return math.ceil(band[0] * scale), math.ceil(band[1] * scale)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hardset.difficulty.dimension import Dimension, Scores
+from hardset.difficulty.dimension import BatchScores, Dimension
 from hardset.difficulty.word_batch import WordBatch
 from hardset.records import Measurement
 from hardset.stats.arrays import Floats
@@ -21,8 +21,8 @@ class LengthDimension(Dimension):
         sizes = (length(self.language, text) for text in texts)
         return [Measurement(size, f"{size} {length_unit(self.language)}") for size in sizes]
 
-    def scores(self, batch: WordBatch) -> Scores:
-        return Scores(batch.lengths, np.ones(len(batch.texts), bool))
+    def scores(self, batch: WordBatch) -> BatchScores:
+        return BatchScores(batch.lengths, np.ones(len(batch.texts), bool))
 
     def rate(self, batch: WordBatch) -> tuple[Floats, list[Measurement | None]]:
         return batch.lengths, []  # a baseline shows no evidence

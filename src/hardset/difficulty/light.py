@@ -19,10 +19,12 @@ _MIX = 0x9E3779B1
 
 @dataclass(frozen=True)
 class LightFeatures:
+    """Turns texts into the mean of their words' hashed features."""
+
     language: Language
 
     def features(self, texts: Sequence[str]) -> Any:
-        """A sparse matrix, for fitting. `ratings` gives its product with the weights without building it."""
+        """Return a sparse matrix, for fitting. `ratings` gives its product with the weights without building it."""
         from scipy import sparse
 
         batch = WordBatch(self.language, texts)
@@ -39,7 +41,7 @@ class LightFeatures:
 
 
 def word_buckets(language: Language, written: Sequence[str]) -> Indices:
-    """A row a word: itself in lower case and as written, its start, two endings, and its shape."""
+    """Hash each word to a row: itself in lower case and as written, its start, two endings, and its shape."""
     start, ending, long_ending = (4, 2, 4) if language.spaced else (1, 1, 2)
     lowered = list(map(str.lower, written))
     parts = [

@@ -19,12 +19,13 @@ from hardset.text.languages import Language
 
 
 class Parser(Protocol):
-    """Cheap to pickle: a model loads in the process that first parses with it."""
+    """A parser is cheap to pickle: a model loads in the process that first parses with it."""
 
     def models(self) -> dict[str, str]:
-        """The name and revision of each model that shapes the result."""
+        """Return the name and revision of each model that shapes the result."""
 
-    def parse(self, texts: Sequence[str]) -> list[Parse]: ...
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        """Parse each text as one sentence."""
 
 
 @cache
@@ -39,6 +40,8 @@ def _load(path: Path) -> Any:
 
 @dataclass(frozen=True)
 class SpacyParser:
+    """Parses dependencies with spaCy, and projects them to phrases."""
+
     language: Language
     model: Path
 

@@ -18,16 +18,19 @@ _COARSE = {
 
 
 class Tree(NamedTuple):
+    """A phrase-structure tree without its words."""
+
     label: str
     children: Sequence["Tree"] = ()
 
 
 def from_nltk(tree: Any) -> Tree:
+    """Convert one of NLTK's trees."""
     return Tree(tree.label(), [from_nltk(child) for child in tree if not isinstance(child, str)])
 
 
 def pattern(tree: Tree) -> str:
-    """Such as `S(NP(DT NN) VP(VBF NP))`."""
+    """Write a tree's pattern, such as `S(NP(DT NN) VP(VBF NP))`."""
     while tree.label in {"ROOT", "TOP", "VROOT", ""} and len(tree.children) == 1:
         tree = tree.children[0]
     return _render(tree, LEVELS)

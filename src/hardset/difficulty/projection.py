@@ -25,11 +25,12 @@ _MAX_DEPTH = 3
 
 
 def project(root: Token) -> Tree:
+    """Turn a dependency tree into phrases."""
     return _phrase(root, 0)
 
 
 def word_class(token: Token) -> str:
-    # Rich tag sets spell out morphology, which would make every pattern rare.
+    """Return a token's tag, or a coarser one: rich tag sets spell out morphology, which makes every pattern rare."""
     return token.tag_ if _PLAIN_TAG.fullmatch(token.tag_) else token.pos_
 
 

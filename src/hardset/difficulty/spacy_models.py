@@ -18,7 +18,7 @@ _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 
 
 def locate_model(name: str, folder: Path | None = None) -> Path:
-    """The folder that `spacy.load` takes: under the user's folder, installed, in our cache, or fetched."""
+    """Find the folder that `spacy.load` takes: under the user's folder, installed, in our cache, or fetched."""
     if folder:
         if found := _model_under(folder, name):
             return found

@@ -24,7 +24,7 @@ def _affixes(language: Language) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def is_made_of_frequent_pieces(word: str, language: Language, frequencies: Frequencies) -> bool:
-    """news + agent, or un + read + able: the paper's manual step."""
+    """Say whether a word is like news + agent, or un + read + able. The paper removed those by hand."""
     frequent = frequencies.at_least(FREQUENT_ZIPF)
     if not language.spaced:
         # Nearly every character is frequent, so one piece at least must be a longer word.
@@ -71,6 +71,7 @@ def _foreign_words(language: Language) -> frozenset[str]:
 
 
 def is_typo_or_foreign(word: str, language: Language, frequencies: Frequencies) -> bool:
+    """Say whether a word is common in a neighbouring language, or one slip from a far commoner word."""
     if not language.spaced:
         return False
     if word in _foreign_words(language):

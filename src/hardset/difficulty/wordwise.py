@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hardset.difficulty.dimension import Dimension, Scores, UnavailableError
+from hardset.difficulty.dimension import BatchScores, Dimension, UnavailableError
 from hardset.difficulty.word_batch import WordBatch
 from hardset.records import Measurement
 from hardset.stats.arrays import Floats, Indices
@@ -23,9 +23,9 @@ class WordwiseDimension(Dimension):
     def evidence(self, word: str) -> tuple[str, dict[str, Any]]:
         """Say what is hard about a word, in prose and in figures."""
 
-    def scores(self, batch: WordBatch) -> Scores:
+    def scores(self, batch: WordBatch) -> BatchScores:
         values, foci = self.scores_and_foci(batch)
-        return Scores(values, foci >= 0)
+        return BatchScores(values, foci >= 0)
 
     def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
         return self.rate(WordBatch(self.language, texts))[1]

@@ -16,8 +16,7 @@ from hardset.exchange.forms import Data
 from hardset.exchange.testsets import read_sources
 from hardset.options import checking
 from hardset.progress import log, progress_bar
-from hardset.rating.measuring import RateOptions as RateOptions
-from hardset.rating.measuring import Ratings, dimension_ratings
+from hardset.rating.measuring import RateOptions as RateOptions, Ratings, dimension_ratings
 from hardset.stats.arrays import Floats
 from hardset.storage.paths import StrPath
 from hardset.storage.remote import check_output_file, is_url, publishing
