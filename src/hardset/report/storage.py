@@ -9,7 +9,7 @@ from typing import Any
 from hardset.errors import HardsetError
 from hardset.results import TABLES, About, Evaluation, Packed, with_rank_ranges
 from hardset.storage.reading import open_bytes
-from hardset.storage.tables import Table, read_table, tsv
+from hardset.storage.tables import InputTable, read_table, tsv
 from hardset.storage.writing import is_taken, json_document, new_folder
 
 ABOUT, PAGE = "results.json", "report.html"
@@ -76,7 +76,7 @@ def _read_rows(path: Path, row_type: Any) -> list[Any]:
     return [row_type(*[read(line, cells.get(name, "")) for name, read in readers]) for line, cells in table.rows]
 
 
-def _reader(table: Table, kind: object) -> Callable[[int, str], object]:
+def _reader(table: InputTable, kind: object) -> Callable[[int, str], object]:
     def whole(line: int, cell: str) -> int | None:
         if not math.isnan(value := table.number(line, cell)):
             return int(value)
