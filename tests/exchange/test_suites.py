@@ -86,7 +86,9 @@ def test_the_commands_from_table_to_scores(run, write, tmp_path):
     assert "holds 6 items: idioms 6" in run("adopt", "mine.tsv", "--pair", "en-zh", "-o", "mine").stdout
     assert "Exported 6 items" in run("export", "mine", "--format", "text", "-o", "sources.txt").stdout
     write("A.txt", ["FAILED", *TARGETS[1:]])
-    assert run("import", "mine", "A.txt", "-o", "systems").stdout.splitlines()[1].split()[:4] == ["A", "5", "1", "0"]
+    assert ["A", "5", "1", "0"] in [
+        line.split()[:4] for line in run("import", "mine", "A.txt", "-o", "systems").stdout.splitlines()
+    ]
     shown = run("import", "mine", "--references", write("ref.txt", TARGETS), "--system", "systems").stdout
     assert "near_copy: " in shown
     assert "mine-v2: 6 of 6 items" in shown
