@@ -129,6 +129,6 @@ def test_a_suite_goes_to_a_url_and_follows_the_dates(write, articles, tmp_path):
     suite = hardset.build(recipe, corpus=articles, size=2, output=f"file://{tmp_path}/there", options=options)
     assert hardset.verify(tmp_path / "there").items == suite.items
     assert suite.manifest["inputs"]["revised_before"] == "2030-01-01"
-    assert str(tmp_path) not in json.dumps(suite.manifest)
+    assert str(tmp_path) not in json.dumps(suite.manifest.as_json())
     with pytest.raises(HardsetError, match="Widen the revision dates"):
         hardset.build(recipe, corpus=articles, options=BuildOptions(workers=1, revised_after="2030-01-01"))

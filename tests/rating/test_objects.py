@@ -23,7 +23,7 @@ def test_what_one_call_returns_serves_the_next(articles, tmp_path):
     scores = [-(place % 2) - place / 100 for place in range(60)]
     options = ValidateOptions(dimensions=(), refit=tmp_path / "mine.npz")
     found = hardset.validate(pd.DataFrame({"source": TEXTS, "score": scores}), "en-zh", options=options)
-    table = pd.DataFrame({"system": "a", "segment": range(1, 61), "score": scores})
+    table = pd.DataFrame({"system": "a", "segment": range(60), "score": scores})
     listed = hardset.validate(TEXTS, "en-zh", options=ValidateOptions(dimensions=(), scores=table))
     assert listed.measures["light"].drop == found.measures["light"].drop
 

@@ -163,6 +163,7 @@ def _build(
     if not selection.items:
         raise HardsetError(f"{corpus.name}: no sentence qualifies. {' '.join(late_notes)}")
     built_in = [dimension for dimension in dimensions if dimension.name in DIMENSIONS]
+    described = [kind.about for kind in DIMENSIONS.values()] + [dimension.about for dimension in built_in]
     for own in dimensions[len(built_in) :]:
         selection.report[own.name] |= DimensionDescription.of(own).as_json() | {"about": own.about}
     models = estimator.models() if estimator else []
@@ -178,7 +179,7 @@ def _build(
         "selection_models": models + [model for rater in raters for model in rater.models],
         **({"licence": options.licence} if options.licence else {}),
         "libraries": libraries,
-        **{key: value for source in (*DIMENSIONS.values(), *built_in) for key, value in source.about.items()},
+        **{key: value for facts in described for key, value in facts.items()},
         "length_unit": length_unit(language),
         "pages": dict(sorted(tally.pages.items())),
         "sentences": {"seen": tally.seen, "measured": tally.kept, "pool": len(pool), **parsed},

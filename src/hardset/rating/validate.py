@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import InstanceOf
@@ -86,7 +87,7 @@ def validate(
         The figures of each dimension and estimator, with their intervals.
     """
     options, languages = options or ValidateOptions(), get_pair(pair)
-    given = list(estimators) if isinstance(estimators, list | tuple) else [estimators]
+    given: list[Any] = list(estimators) if isinstance(estimators, list | tuple) else [estimators]
     inputs = [sources, options.scores, options.lexicon, options.recipe]
     if output:
         check_output_file(output, paths_among([*inputs, *given, options.refit]))
