@@ -38,7 +38,7 @@ def align_words(sides: list[list[list[str]]]) -> None:
     for start in range(0, len(sides[0]), 2_000):
         counted = Counted(*(numbered(side[start : start + 2_000]) for side in sides), None)
         chunks.append(alignable(counted, source.add(counted.source), target.add(counted.target)))
-    list(align(lambda: chunks, source.counts, target.counts, sum(one.cells() for one in chunks), available_cores()))
+    list(align(lambda: chunks, source.counts, target.counts, sum(chunk.cells() for chunk in chunks), available_cores()))
 
 
 def against_eflomal(other: str, folder: Path) -> None:

@@ -16,7 +16,7 @@ import pytest
 import hardset
 from benchmarks.setting import wmt23
 from hardset.cli.main import hardset as commands
-from hardset.review.server import ReviewServer
+from hardset.review.server import PageServer
 from hardset.storage.reading import open_bytes
 from hardset.storage.writing import json_line, write_lines
 from tests.exchange.parties import fill_workbook, sent_in, wrap
@@ -43,7 +43,7 @@ def need_of(line):
 
 SHELL = {name: re.findall(r"^hardset (.*)", text.replace("\\\n", ""), re.M) for name, text in blocks("sh")}
 LINES = [line for lines in SHELL.values() for line in lines]
-RUNNABLE = {name: kept for name, lines in SHELL.items() if (kept := [one for one in lines if not need_of(one)])}
+RUNNABLE = {name: kept for name, lines in SHELL.items() if (kept := [line for line in lines if not need_of(line)])}
 PYTHON = dict(blocks("python"))
 
 
@@ -152,7 +152,7 @@ def stand_ins(tmp_path_factory, data, articles):
 def scratch(stand_ins, tmp_path, monkeypatch):
     shutil.copytree(stand_ins["en-zh"], tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(ReviewServer, "serve_forever", lambda _: None)  # as if Ctrl+C came at once
+    monkeypatch.setattr(PageServer, "serve_forever", lambda _: None)  # as if Ctrl+C came at once
 
 
 @pytest.mark.slow
@@ -167,7 +167,7 @@ def test_a_shell_block_runs(block, stand_ins, scratch):
         for option, name in pairwise(words):
             if option in {"-o", "--export"} and Path(name).exists():  # a stand-in, or an alternative's output
                 shutil.rmtree(name) if Path(name).is_dir() else Path(name).unlink()
-        arguments = [one for word in words for one in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
+        arguments = [path for word in words for path in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
         assert not commands.main(arguments, standalone_mode=False), line
 
 

@@ -42,7 +42,7 @@ def test_a_suite_with_references_opens():
 
 def test_a_run_opens():
     outputs = run_on(FROZEN / "suite-first")
-    assert (outputs.run["pair"], outputs.samples[2]) == (
+    assert (outputs.run.pair, outputs.samples[2]) == (
         "en-de",
         ["Das ist Nummer 22200000.", "Das ist Nummer 22200001."],
     )

@@ -15,6 +15,7 @@ _API = {
     "evaluation.options": "EvaluateOptions",
     "exchange.adopt": "adopt",
     "exchange.export": "ExportOptions export",
+    "exchange.formats.base": "FileFormat",
     "exchange.import_outputs": "ImportOptions import_outputs",
     "exchange.import_references": "import_references",
     "lexicon.making": "make_lexicon",
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from hardset.evaluation.options import EvaluateOptions as EvaluateOptions
     from hardset.exchange.adopt import adopt as adopt
     from hardset.exchange.export import ExportOptions as ExportOptions, export as export
+    from hardset.exchange.formats.base import FileFormat as FileFormat
     from hardset.exchange.import_outputs import ImportOptions as ImportOptions, import_outputs as import_outputs
     from hardset.exchange.import_references import import_references as import_references
     from hardset.lexicon.making import make_lexicon as make_lexicon

@@ -19,7 +19,7 @@ class Description(BaseModel):
 
     def __getitem__(self, key: str) -> Any:
         """A key's value as the file has it, which is how the manual describes it."""
-        return self.model_dump(mode="json", include={key})[key]
+        return self.model_dump(mode="json", include={key}, exclude_unset=key in self.model_fields_set)[key]
 
 
 class StoredDescription(Description):

@@ -14,6 +14,7 @@ import hardset
 from hardset import HardsetError
 from hardset.checks.misalignment import misalignment_notes
 from hardset.evaluation.coverage import Translations, wrong_language_notes
+from hardset.exchange.forms import read_input
 from hardset.exchange.labels import read_labels
 from hardset.exchange.score_tables import read_scores
 from hardset.exchange.sources import Sources
@@ -32,7 +33,7 @@ SOURCES = Sources("the source", ["1", "2", "3", "4"], TEXTS)
 
 
 def references(path, encoding):
-    return read_references(path, SOURCES, encoding)
+    return read_references(read_input(path, encoding), SOURCES)
 
 
 def rated(path, encoding):
@@ -71,7 +72,7 @@ def table(header, *columns):
 
 LINES = {
     "sources": (sources, TEXTS, TEXTS),
-    "references": (references, TEXTS, each(TEXTS)),
+    "references": (references, TEXTS[::-1], each(TEXTS[::-1])),
     "outputs": (outputs, OUTPUTS, each(OUTPUTS)),
     "categories": (labels("category"), LABELS, each(LABELS)),
     "documents": (labels("document"), [f"news\t{name}" for name in LABELS], [[f"news {name}"] for name in LABELS]),
@@ -80,7 +81,7 @@ LINES = {
 TABLES = {
     "source table": (sources, table("id source", "abcd", CELLS), CELLS),
     "output table": (outputs, table("id translation", "4321", CELLS[::-1]), each(CELLS)),
-    "reference table": (references, table("segment reference", "3210", CELLS[::-1]), each(CELLS)),
+    "reference table": (references, table("segment reference", "3210", CELLS), each(CELLS[::-1])),
     "scores": (scores, table("system id score", ["é"] * 4, "1234", SCORES), {"é": each(SCORES)}),
     "category table": (labels("category"), table("id category", "4321", LABELS[::-1]), each(LABELS)),
     "document table": (labels("document"), table("segment document", "0123", LABELS), each(LABELS)),

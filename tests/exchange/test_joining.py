@@ -10,8 +10,9 @@ import pytest
 import hardset
 from hardset import EvaluateOptions, HardsetError
 from hardset.exchange.evaluation_set import load_evaluation_set
+from hardset.exchange.forms import read_input
 from hardset.exchange.labels import read_labels
-from hardset.exchange.runs import open_run
+from hardset.exchange.runs import RunSettings, open_run
 from hardset.exchange.sources import Sources
 from hardset.exchange.system_outputs import read_outputs
 from hardset.exchange.testsets import read_references, read_sources
@@ -43,7 +44,7 @@ def chrf(*arguments, **keywords):
 
 
 def stored_run(folder, sources, texts, n=1):
-    with open_run(folder, {"sources": sources.identity, "pair": "en-de"}, n, {}) as run:
+    with open_run(folder, RunSettings(sources=sources.identity, pair="en-de"), n) as run:
         run.append({"id": name, "sample": 0, "text": text} for name, text in zip(sources.ids, texts, strict=True))
     return folder
 
@@ -133,12 +134,12 @@ TRANSLATIONS = [
 @pytest.mark.parametrize(("name", "content"), TRANSLATIONS, ids=range(len(TRANSLATIONS)))
 def test_outputs_and_references_take_the_same_forms(write, name, content):
     path = write(name, content)
-    assert read_outputs(path, SOURCES, "utf-8").samples == read_references(path, SOURCES, "utf-8") == each(GERMAN)
+    assert read_outputs(path, SOURCES, "utf-8").samples == read_references(read_input(path), SOURCES) == each(GERMAN)
 
 
 def test_one_file_can_be_test_set_reference_and_system(write):
     path = write("all.jsonl", jsonl(source=ENGLISH, reference=GERMAN, hypothesis=["x", None, ""]))
-    assert read_references(path, SOURCES, "utf-8") == each(GERMAN)
+    assert read_references(read_input(path), SOURCES) == each(GERMAN)
     assert read_outputs(path, SOURCES, "utf-8").samples == each(["x", None, ""])
 
 
@@ -163,7 +164,7 @@ def test_json_can_be_the_text_itself(write):
 )
 def test_unclear_references_are_refused(write, name, content, message):
     with pytest.raises(HardsetError, match=message):
-        read_references(write(name, content), SOURCES, "utf-8")
+        read_references(read_input(write(name, content)), SOURCES)
 
 
 def test_a_reference_after_a_tab_is_not_part_of_the_source(write):
@@ -189,7 +190,7 @@ def test_a_run_on_the_same_lines_joins_by_their_numbers(tmp_path):
 
 def test_an_unfinished_run_serves_another_suite_with_its_sentences(tmp_path):
     mined = Sources("", list(map(item_id, ENGLISH)), ENGLISH)
-    with open_run(tmp_path / "run", {"sources": "another suite"}, 1, {}) as run:
+    with open_run(tmp_path / "run", RunSettings(sources="another suite"), 1) as run:
         run.append([{"id": mined.ids[1], "sample": 0, "text": "x"}])
     assert read_outputs(tmp_path / "run", mined, "utf-8").samples == each([None, "x", None])
 

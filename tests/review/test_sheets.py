@@ -2,8 +2,7 @@ import subprocess
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from hardset import HardsetError, load_suite
 from hardset.review.review import export_review, finish_review, import_review, record_review, review_status

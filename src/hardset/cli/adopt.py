@@ -1,5 +1,6 @@
 """`hardset adopt`."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,5 +29,5 @@ def adopt(table: str, **settings: Any) -> None:
     from hardset.storage.tables import printable
 
     suite = adopt(table, **settings)
-    counts = ", ".join(f"{name} {report['items']:,}" for name, report in suite.manifest["categories"].items())
+    counts = ", ".join(f"{name} {count:,}" for name, count in Counter(item.category for item in suite).items())
     click.echo(printable(f"{suite.path} holds {len(suite.items):,} items: {counts}"))

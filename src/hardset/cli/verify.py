@@ -13,6 +13,7 @@ def verify(suite: str) -> None:
       hardset verify suites/default-en-zh/v1
     """
     from hardset.suite.inspection import verify
+    from hardset.suite.storage import require_manifest
 
     found = verify(suite)
-    click.echo(f"{suite} is intact: {len(found.items):,} items, content hash {found.manifest['content_hash']}")
+    click.echo(f"{suite} is intact: {len(found):,} items, content hash {require_manifest(found).content_hash}")

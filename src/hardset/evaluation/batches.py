@@ -84,7 +84,7 @@ def score_systems(
     with progress_bar("Scoring", len(sources), " sources") as bar:
         for batch, picks in _batches(list(streams.values()), test_set, sources):
             for metric, collected in zip(metrics, parts, strict=True):
-                rows = _checked(batch.statistics(metric), metric, batch)
+                rows = _compact(batch.statistics(metric))
                 for key, picked in zip(streams, picks, strict=True):
                     collected[key].append(rows[picked])
             bar.update(len(batch.sources))
@@ -148,9 +148,7 @@ def _batches(
         )
 
 
-def _checked(rows: Floats, metric: Metric, batch: Batch) -> Floats:
+def _compact(rows: Floats) -> Floats:
     """Counts are kept in half the space, where that loses nothing."""
-    if rows.ndim != 2 or len(rows) != len(batch.hypotheses) or not np.isfinite(rows).all():
-        raise HardsetError(f"The metric {metric.name} must give one row of finite numbers for each hypothesis.")
     compact = rows.astype(np.float32)
     return compact if (compact == rows).all() else rows  # type: ignore[return-value]

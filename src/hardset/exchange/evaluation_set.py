@@ -113,12 +113,13 @@ def _suite_categories(suite: Suite, sources: Sources) -> dict[str, list[int]]:
     # `all` means every item, and a suite that uses the word as a label cannot be changed.
     labels = [[f"{ALL} (label)" if item.category.lower() == ALL else item.category, item.half] for item in suite.items]
     members = _members(labels, sources, {})
-    if "length" not in members or "short" in members or "long" in members:
-        return members
-    # Items written by hand may not say which half of `length` they are in.
-    middle = median(len(sources.texts[place]) for place in members["length"])
-    short = [place for place in members["length"] if len(sources.texts[place]) <= middle]
-    return members | {"short": short, "long": sorted(set(members["length"]) - set(short))}
+    for name, dimension in describe_dimensions().items():
+        # Items written by hand may not say which half of a dimension they are in.
+        if dimension.halves and name in members and members.keys().isdisjoint(dimension.halves):
+            middle = median(len(sources.texts[place]) for place in members[name])
+            low = [place for place in members[name] if len(sources.texts[place]) <= middle]
+            members |= dict(zip(dimension.halves, (low, sorted({*members[name]} - {*low})), strict=True))
+    return members
 
 
 def _members(labels: list[list[str]], sources: Sources, taken: dict[str, list[int]]) -> dict[str, list[int]]:

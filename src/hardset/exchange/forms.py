@@ -15,7 +15,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.headings import KNOWN, standard_names
 from hardset.storage.delimited import is_named_table
 from hardset.storage.reading import decode_lines, held_in_memory, open_bytes, parse_records, uncompressed_name
-from hardset.storage.tables import Table, check_header, parse_table
+from hardset.storage.tables import InputTable, check_header, parse_table
 from hardset.storage.workbooks import is_named_workbook, parse_workbook
 from hardset.text.languages import Pair
 
@@ -47,7 +47,7 @@ class InputFile:
         """The objects of a JSONL file as they are, each with its line number."""
         return enumerate(self.objects, 1) if self.form == "memory" else parse_records(self.path, self.lines)
 
-    def table(self, wanted: Collection[str], pair: Pair | None = None, keep_blanks: bool = False) -> Table | None:
+    def table(self, wanted: Collection[str], pair: Pair | None = None, keep_blanks: bool = False) -> InputTable | None:
         """The table that has one of the `wanted` columns, under their standard names. Only plain text may lack one.
 
         The languages of `pair` can head the source and the target. `keep_blanks` is as for `parse_table`.
@@ -62,7 +62,7 @@ class InputFile:
         if self.form == "text":
             return parse_table(self.path, self.lines, find_header, keep_blanks)
         if self.form == "workbook":
-            table: Table | None = parse_workbook(self.path, self.content, find_header, wanted)
+            table: InputTable | None = parse_workbook(self.path, self.content, find_header, wanted)
         elif self.form in ("jsonl", "memory"):
             table = self._table_of_records(next(iter(wanted)), pair)
         else:
@@ -74,7 +74,7 @@ class InputFile:
             raise HardsetError(f"{self.path}: {where} {next(iter(wanted))}. Add it, or name another file.")
         return table
 
-    def _table_of_records(self, unnamed: str, pair: Pair | None) -> Table:
+    def _table_of_records(self, unnamed: str, pair: Pair | None) -> InputTable:
         @cache
         def names_of(keys: tuple[str, ...]) -> list[str]:
             names = standard_names([unnamed if key == _VALUE else str(key).lower() for key in keys], pair)
@@ -84,7 +84,7 @@ class InputFile:
         rows = [
             (line, dict(zip(names_of(tuple(record)), record.values(), strict=True))) for line, record in self.records()
         ]
-        return Table(self.path, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
+        return InputTable(self.path, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
 
 
 def read_input(given: Data, encoding: str = "utf-8", name: str = "the data") -> InputFile:

@@ -7,14 +7,14 @@ from hardset.exchange.delivery import source_key
 from hardset.exchange.forms import InputFile
 from hardset.exchange.sources import Sources
 from hardset.storage.delimited import NumberedRow, headerless_rows
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 from hardset.text.identification import likeliest_language
 
 MAX_LENGTH_RATIO = 4
 """In bytes, between a column of sources and that of their translations."""
 
 
-def sources_table(file: InputFile) -> Table:
+def sources_table(file: InputFile) -> InputTable:
     """A source a line. An id may stand before it, and a reference after it."""
     rows = headerless_rows(file.path, file.lines)
     while rows and not any(map(str.strip, rows[-1][1])):
@@ -31,7 +31,7 @@ def sources_table(file: InputFile) -> Table:
     return _table(file, [*names, "source", "reference"][:width], kept)
 
 
-def keyed_table(file: InputFile, sources: Sources, column: str) -> Table:
+def keyed_table(file: InputFile, sources: Sources, column: str) -> InputTable:
     """Cells for `column`. A row may start with its item's id or segment, with its source, or with both.
 
     Further cells stay in `column`, with tabs between them.
@@ -60,13 +60,13 @@ def unclear_columns(file: InputFile, rows: Sequence[NumberedRow], headings: str)
     )
 
 
-def _table(file: InputFile, names: list[str], rows: Sequence[NumberedRow]) -> Table:
+def _table(file: InputFile, names: list[str], rows: Sequence[NumberedRow]) -> InputTable:
     last = len(names) - 1
     records = [
         (line, dict(zip(names, [*cells[:last], "\t".join(cells[last:]), *[""] * last], strict=False)))
         for line, cells in rows
     ]
-    return Table(file.path, names, records)
+    return InputTable(file.path, names, records)
 
 
 def _most(facts: Iterable[bool]) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from hardset.errors import HardsetError
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 from hardset.text.languages import Pair
 
 KEYS = ("id", "segment")
@@ -42,7 +42,7 @@ def standard_names(headings: list[str], pair: Pair | None) -> list[str]:
     return names
 
 
-def reference_columns(table: Table, targets_too: bool = True) -> list[str]:
+def reference_columns(table: InputTable, targets_too: bool = True) -> list[str]:
     """The columns that hold references. With `targets_too`, so does any translation that has no rival."""
     further = [name for name in table.columns if (match := _FURTHER.fullmatch(name)) and (targets_too or match[1])]
     first = [name for name in ("reference", "target")[: 1 + targets_too] if name in table.columns]
@@ -52,7 +52,7 @@ def reference_columns(table: Table, targets_too: bool = True) -> list[str]:
     return [name for name in table.columns if name in first + further] or ([last_resort] if last_resort else [])
 
 
-def references_in(table: Table, line: int, row: dict[str, object], columns: list[str]) -> list[str]:
+def references_in(table: InputTable, line: int, row: dict[str, object], columns: list[str]) -> list[str]:
     """A row's references, with the empty ones."""
     cells = [cell for name in columns for cell in _unpacked(row.get(name))]
     return [table.text(line, {"reference": cell}, "reference") for cell in cells]

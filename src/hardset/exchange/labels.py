@@ -10,7 +10,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.forms import Data, InputFile, read_input
 from hardset.exchange.headerless import keyed_table, unclear_columns
 from hardset.exchange.sources import Sources
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 
 Kind = Literal["category", "document"]
 _HEADINGS = {"category": ("category", "label", "domain"), "document": ("document",)}
@@ -34,7 +34,7 @@ def read_labels(given: Data, kind: Kind, sources: Sources, encoding: str) -> lis
     return labels
 
 
-def _headerless(file: InputFile, kind: Kind, sources: Sources) -> Table:
+def _headerless(file: InputFile, kind: Kind, sources: Sources) -> InputTable:
     table = keyed_table(file, sources, kind)
     rows = table.rows
     # With a line for each source, one that looks like a header is a label.
@@ -45,7 +45,7 @@ def _headerless(file: InputFile, kind: Kind, sources: Sources) -> Table:
         raise unclear_columns(file, split, f"`{kind}`, and `id` if its rows name the items")
     for (_, row), (_, cells) in zip(rows, split, strict=True):
         row[kind] = cells[0] if kind == "category" else " ".join(cells)
-    return Table(table.path, table.columns, rows)
+    return InputTable(table.path, table.columns, rows)
 
 
 def _has_numbering(rows: list[list[str]]) -> bool:

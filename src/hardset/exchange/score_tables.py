@@ -9,7 +9,7 @@ from hardset.exchange.forms import Data, read_input
 from hardset.exchange.headings import KEYS
 from hardset.exchange.runs import GREEDY
 from hardset.exchange.sources import Sources
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 
 SegmentScores = dict[str, list[list[float]]]
 """For each system and source, a score a sample; NaN where there is none."""
@@ -63,7 +63,7 @@ def read_scores(given: Data, sources: Sources, encoding: str) -> ScoreTable:
     return scores
 
 
-def check_grid(table: Table, sources: int, *others: str) -> None:
+def check_grid(table: InputTable, sources: int, *others: str) -> None:
     """Missing scores take room too, so a column of row numbers under one of these headings would fill the memory."""
     size = len({tuple(str(row.get(name)) for name in ("system", *others)) for _, row in table.rows}) * sources
     if size > MAX_SCORES:

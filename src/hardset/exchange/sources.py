@@ -9,7 +9,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.delivery import source_key
 from hardset.exchange.headings import KEYS
 from hardset.storage.hashes import digest
-from hardset.storage.tables import Table, printable
+from hardset.storage.tables import InputTable, printable
 
 CANARY = "CANARY GUID"
 """How the first line of WMT24's files starts. It marks the file as test data, and is no item."""
@@ -111,7 +111,7 @@ class Sources:
             )
         return lines[is_canary:expected]
 
-    def join(self, table: Table, strictly: bool = False) -> list[JoinedRow]:
+    def join(self, table: InputTable, strictly: bool = False) -> list[JoinedRow]:
         """Each row with its item: by `id`, by `segment`, or else by order.
 
         A `source` column must agree. Unless `strictly`, one that holds none of our texts means something else.

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from hardset.exchange.sources import JoinedRow, Sources
 from hardset.exchange.testsets import translations_table
 from hardset.storage.hashes import digest, item_id
 from hardset.storage.reading import uncompressed_name
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 from hardset.text.languages import Pair
 
 _TEXT_COLUMNS = ("hypothesis", "samples", "text", "target", "reference")
@@ -86,7 +86,7 @@ def _read_run(folder: Path, about: RunDescription, sources: Sources) -> Outputs:
         if (place := places.get(str(record.get("id")))) is not None
         and not (isinstance(record.get("sample"), int) and record["sample"] >= about.n)
     )
-    outputs = _collect(Table(folder / SAMPLES, ["id", "sample", "text"], records), rows, sources, about.n)
+    outputs = _collect(InputTable(folder / SAMPLES, ["id", "sample", "text"], records), rows, sources, about.n)
     outputs.run = about.settings
     return outputs
 
@@ -106,7 +106,7 @@ def _run_places(translated: str, run_ids: list[str], sources: Sources) -> dict[s
     return own if translated == digest(names, texts) or names == list(map(item_id, texts)) else None
 
 
-def _collect(table: Table, rows: Iterable[JoinedRow], sources: Sources, n: int = 0) -> Outputs:
+def _collect(table: InputTable, rows: Iterable[JoinedRow], sources: Sources, n: int = 0) -> Outputs:
     found: list[dict[int | str, str | None]] = [{} for _ in sources.ids]
     flags: dict[tuple[int, int | str], list[str]] = {}
     column, has_flags = table.first_of(*(name for name in _TEXT_COLUMNS if name != "samples")), False
@@ -131,7 +131,7 @@ def _collect(table: Table, rows: Iterable[JoinedRow], sources: Sources, n: int =
     return Outputs(samples, greedy, by_place if has_flags else None)
 
 
-def _texts(table: Table, line: int, row: dict[str, Any], column: str | None) -> dict[int | str, str | None]:
+def _texts(table: InputTable, line: int, row: dict[str, Any], column: str | None) -> dict[int | str, str | None]:
     """A row's translations by sample number."""
     sample = row.get("sample", 0)
     if isinstance(listed := row.get("samples", row.get(column or "")), list):

@@ -10,7 +10,7 @@ from hardset.exchange.headings import TRANSLATIONS, reference_columns, reference
 from hardset.exchange.sources import Sources
 from hardset.progress import log
 from hardset.storage.delimited import NumberedRow
-from hardset.storage.tables import Table
+from hardset.storage.tables import InputTable
 from hardset.text.languages import Pair
 
 
@@ -72,7 +72,7 @@ def usable_references(references: list[str]) -> list[str]:
     return [text for text in references if translation(text.strip())]
 
 
-def translations_table(file: InputFile, sources: Sources, wanted: tuple[str, ...], pair: Pair | None) -> Table:
+def translations_table(file: InputFile, sources: Sources, wanted: tuple[str, ...], pair: Pair | None) -> InputTable:
     """The file's table with one of the `wanted` columns. Without a header, its texts are the column `target`."""
     if table := file.table(wanted, pair, keep_blanks=True):
         return table

@@ -5,20 +5,12 @@ from collections.abc import Sequence
 from statistics import median
 
 from hardset.compute.models import public_name
+from hardset.difficulty.registry import category_descriptions
 from hardset.errors import readable
 from hardset.records import Item, category_members
 from hardset.storage.tables import printable
 from hardset.suite.manifest import Manifest
 
-_MEANINGS = {
-    "word": "holds a rare word",
-    "length": "is very short or very long",
-    "short": "the short half of `length`",
-    "long": "the long half of `length`",
-    "grammar": "has a rare parse pattern",
-    "entropy": "holds words with many translations",
-    "control": "drawn at random, with the lengths of word, grammar and entropy",
-}
 _WIKIPEDIA_URL = re.compile(r"https?://(?:[\w-]+\.)*wikipedia\.org/", re.IGNORECASE)
 _FILES = (
     "`items.jsonl` holds the items with their evidence, `spares.jsonl` ranked replacements, and `manifest.json` "
@@ -29,7 +21,7 @@ _FILES = (
 def render_card(manifest: Manifest, items: Sequence[Item], files: str = _FILES) -> str:
     """Return the card as Markdown. `files` is its sentence on what the folder holds."""
     mined = manifest.is_mined
-    meanings = _MEANINGS if mined else {}
+    meanings = category_descriptions(manifest.categories) if mined else {}
     rows = [
         f"| {_plain(name)} | {len(members)} | {median(items[at].length for at in members):g} "
         f"| {meanings.get(name, 'was given this label')} |"
