@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardset.compute.cache import cache_folder
-from hardset.difficulty.encoder import Encoder
+from hardset.compute.encoder import LABSE
 from hardset.storage.hashes import digest
 from hardset.storage.writing import replacing
 from hardset.text.languages import Language
 from hardset.text.words import located_words
 
-ENCODER = Encoder("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b", layer=8)
-_QUICK = replace(ENCODER, precision="bf16")
+_QUICK = replace(LABSE, precision="bf16")
 """Three times as fast on a recent CPU, and its rounding is far below the ratings' noise."""
 CHUNK = 1000
 

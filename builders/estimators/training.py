@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from builders.estimators.data import RatingSet, Unlabelled
-from builders.estimators.teacher import ENCODER
+from hardset.compute.encoder import LABSE
 from hardset.difficulty.estimators import Estimator, EstimatorDescription, length_term, short_fingerprints
 from hardset.difficulty.fitting import Examples, at_equal_length, length_basis, ridge, spreads
 from hardset.difficulty.light import BUCKETS, LightFeatures, word_buckets
@@ -72,7 +72,7 @@ class Trainer:
         examples += [self._indifference(text, text.damage_change) for text in self.unlabelled.values()]
         variances = spreads(np.concatenate([rating_set.states for rating_set in self.sets]))
         weights = ridge(examples, settings.encoder_penalty * variances)
-        about = {"kind": "encoder", "encoder": {key: asdict(ENCODER)[key] for key in ("model", "revision", "layer")}}
+        about = {"kind": "encoder", "encoder": {key: asdict(LABSE)[key] for key in ("model", "revision", "layer")}}
         english = self.unlabelled["en"]
         return self._estimator("en", about, weights, english.states.sentences @ weights, kept)
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardset.errors import require_extra
+
+if TYPE_CHECKING:
+    from hardset.text.languages import Language
 
 CONTROL = "control"
 ALL = "all"
@@ -71,6 +74,29 @@ class WordEntry(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Check:
+    """What is known about the right and wrong renderings of an item's focus, in one target language.
+
+    An output's key is `hardset.checks.focus.output_key`, so that a suite holds no system's text.
+    """
+
+    accept: tuple[str, ...] = ()
+    reject: tuple[str, ...] = ()
+    decided_by: dict[str, str] = field(default_factory=dict)
+    """For each form and each key in `wholes`, this is a reviewer's name, or `reference`, `glossary` or `table`."""
+    unsure: tuple[str, ...] = ()
+    """These renderings were seen and got no verdict. A listed form inside one of them does not decide."""
+    elsewhere: dict[str, int] = field(default_factory=dict)
+    """This says how many times in one output a form may stand for other words. It decides only if it occurs more."""
+    phrases: tuple[str, ...] = ()
+    """In these phrases a form of `elsewhere` has only ever stood for the focus, so there it decides."""
+    wholes: dict[str, bool] = field(default_factory=dict)
+    """This says, by their keys, whether the outputs that were judged as wholes are right."""
+    located: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """This gives, by their keys, the rendering of graded outputs that matching would misread, and its offset or -1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Item:
     """One line of a suite's `items.jsonl`."""
 
@@ -93,6 +119,19 @@ class Item:
     predicted: float | None = None
     """The learned estimator's rating. Higher is harder."""
     references: tuple[str, ...] = ()
+    checks: dict[str, Check] = field(default_factory=dict)
+    """The verdicts on renderings of the focus, by the code of the target language."""
+
+    @property
+    def focus(self) -> Span | None:
+        """The span of the source that makes the item hard, if it has one."""
+        spans = self.evidence.get("spans")
+        return (spans[0][0], spans[0][1]) if spans else None
+
+    def check_for(self, target: "Language") -> Check | None:
+        """Return the check for a target language, or for the one variety that is closest to it."""
+        code = target.closest_code(self.checks)
+        return self.checks[code] if code else None
 
 
 def category_members(items: Sequence[Item]) -> dict[str, list[int]]:

@@ -64,7 +64,7 @@ def test_cache_keys_cover_the_code_that_does_the_work_and_no_other():
     assert {f"difficulty/{name}" for name in ("word", "word_filters", "entropy", "length", "dimension")} <= mining
     parsing, rating = covered(SpacyParser.__module__, BeneparParser.__module__), covered(Estimator.__module__)
     assert {"difficulty/projection", "difficulty/patterns", "difficulty/clauses"} <= parsing
-    assert {"difficulty/encoder", "compute/batching"} <= rating
+    assert {"compute/encoder", "compute/batching"} <= rating
     others = ("compute/doctor", "evaluation/", "report/", "review/", "exchange/", "suite/", "rating/", "cli/")
     others += ("building/selection", "building/queues", "building/build", "difficulty/grammar")
     assert not [name for name in mining | parsing | rating if name.startswith(others)]

@@ -13,9 +13,9 @@ import orjson
 from numpy.typing import NDArray
 from pydantic import Field, FiniteFloat
 
+from hardset.compute.encoder import Encoder
 from hardset.compute.models import locate
 from hardset.descriptions import StoredDescription
-from hardset.difficulty.encoder import Encoder
 from hardset.difficulty.light import BUCKETS, LightFeatures
 from hardset.difficulty.word_batch import WordBatch
 from hardset.errors import HardsetError, require_extra

@@ -8,10 +8,12 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from hardset.compute.cache import lock_for
 from hardset.errors import HardsetError
 from hardset.progress import log
-from hardset.records import Item, data_frame
+from hardset.records import Check, Item, data_frame
 from hardset.storage.hashes import digest
 from hardset.storage.paths import StrPath, as_path
 from hardset.storage.reading import iter_records
@@ -23,7 +25,8 @@ ITEMS, SPARES, MANIFEST, CARD = "items.jsonl", "spares.jsonl", "manifest.json", 
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
 _ITEM_FIELDS = frozenset(field.name for field in fields(Item))
 _TEXT_FIELDS = frozenset(field.name for field in fields(Item) if field.type is str)
-_OPTIONAL_FIELDS = ("predicted", "references")
+_OPTIONAL_FIELDS = ("predicted", "references", "checks")
+_CHECKS = TypeAdapter(dict[str, Check])
 
 
 @dataclass(frozen=True)
@@ -213,8 +216,11 @@ def _store(
 
 def _record(item: Item) -> dict[str, Any]:
     """Optional fields are left out when empty, so that they do not change the hash of a suite without them."""
-    values = ((field.name, getattr(item, field.name)) for field in fields(item))
-    return {name: value for name, value in values if name not in _OPTIONAL_FIELDS or value not in (None, ())}
+    values = {field.name: getattr(item, field.name) for field in fields(item)}
+    values["checks"] = _CHECKS.dump_python(item.checks, mode="json", exclude_defaults=True)
+    return {
+        name: value for name, value in values.items() if name not in _OPTIONAL_FIELDS or value not in (None, (), {})
+    }
 
 
 def _versions(folder: Path, prefix: str) -> dict[int, Path]:
@@ -275,5 +281,11 @@ def item_of(record: dict[str, Any], where: str) -> Item:
     if not isinstance(references, list) or not all(isinstance(text, str) for text in references):
         raise HardsetError(f"{where}: `references` must be a list of strings. Mend the line.")
     texts = {name: "" if record[name] is None else str(record[name]) for name in record.keys() & _TEXT_FIELDS}
-    values: dict[str, Any] = record | texts | {"references": tuple(references)}
+    try:
+        checks = _CHECKS.validate_python(record.get("checks") or {})
+    except ValidationError:
+        raise HardsetError(
+            f'{where}: `checks` must have the form {{"de": {{"accept": [...], "reject": [...]}}}}. Mend the line.'
+        ) from None
+    values: dict[str, Any] = record | texts | {"references": tuple(references), "checks": checks}
     return Item(**{name: values[name] for name in values.keys() & _ITEM_FIELDS})

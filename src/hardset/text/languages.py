@@ -79,6 +79,12 @@ class Language:
         ranks = {language: (language != self, remoteness(self.tag, language.tag)) for language in matching}
         return [language for language in matching if ranks[language] == min(ranks.values())]
 
+    def closest_code(self, codes: Iterable[str]) -> str | None:
+        """Return the code that names the closest variety, or None unless exactly one does."""
+        offered = {language: code for code in codes if (language := find_language(code))}
+        closest = self.closest(offered)
+        return offered[closest[0]] if len(closest) == 1 else None
+
 
 _CHINESE = Language("zh", "Chinese", "Han", "zh_core_web_sm", "jieba")
 _TABLE = [

@@ -1,4 +1,4 @@
-"""What the `encoder` estimator reads: the states of a multilingual encoder's middle layer."""
+"""The states of a multilingual encoder's middle layer, which rate a source's difficulty and align words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -72,3 +72,7 @@ class Encoder:
         located = locate(self.model, self.revision)
         tokenizer, model = load_pretrained("AutoModel", located, self.precision, num_hidden_layers=self.layer)
         return tokenizer, Replicas(model)
+
+
+LABSE = Encoder("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b", layer=8)
+"""This encoder knows 109 languages, and its words align best in this layer."""

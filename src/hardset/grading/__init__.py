@@ -1,0 +1,1 @@
+"""Grade what systems wrote for each item's focus, and store the verdicts in the suite."""
