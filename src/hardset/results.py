@@ -14,6 +14,8 @@ from hardset.errors import HardsetError
 from hardset.records import data_frame
 
 MEAN_OF_SYSTEMS = "(mean)"
+PASS, CRITICAL, TERM_SUCCESS = "pass", "critical", "term-success"
+"""The metrics that are rates of checks, in percent."""
 BLOCK_BYTES = 500_000
 
 
@@ -49,6 +51,8 @@ class AboutMetric(Description):
     diagnostic: bool
     items: int
     segment_name: str | None = None
+    remedy: str | None = None
+    """The command that grades the outputs that are undecided, if any are."""
 
 
 class AboutStatistics(Description):
@@ -95,6 +99,8 @@ class Score(NamedTuple):
     """One more than the number of systems that are significantly better."""
     rank_high: int | None = None
     """The number of systems, less those that are significantly worse."""
+    undecided: float = 0.0
+    """The points that ungraded outputs leave open: `score` is the lower bound, and their sum is the upper."""
 
 
 class Comparison(NamedTuple):
@@ -201,6 +207,20 @@ class Flag(NamedTuple):
     rate: float
 
 
+class CheckOutcome(NamedTuple):
+    """This says what one check found in one output."""
+
+    system: str
+    id: str
+    sample: int | str
+    """The sample's number, or `greedy`."""
+    check: str
+    """`focus`, or a rule's name."""
+    outcome: str
+    """pass, fail or undecided."""
+    detail: str
+
+
 class Segment(NamedTuple):
     """This gives a system's mean score on one item."""
 
@@ -304,6 +324,7 @@ class Evaluation:
     stability: list[Stability] = field(default_factory=list)
     planning: list[Planning] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    checks: list[CheckOutcome] = field(default_factory=list)
     segments: list[Segment] = field(default_factory=list)
     regressions: list[Regression] = field(default_factory=list)
     items: Packed = field(default_factory=Packed)

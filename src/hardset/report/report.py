@@ -104,7 +104,7 @@ def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Repo
     folder = as_path(results, "results, a suite, or the folder of either")
     if not (folder / ABOUT).exists() and (folder / ITEMS).exists():
         return _open(read_suite(folder), with_items)
-    evaluation = read_results(folder, skip=["segments"] if with_items else ["segments", "items", "outputs"])
+    evaluation = read_results(folder, skip=["segments", "checks", *(() if with_items else ("items", "outputs"))])
     try:
         return _document(evaluation), folder / PAGE
     except (LookupError, TypeError, ValueError) as error:

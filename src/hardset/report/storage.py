@@ -72,8 +72,8 @@ def _read_rows(path: Path, row_type: Any) -> list[Any]:
     if absent := [name for name in required if not table or name not in table.columns]:
         raise HardsetError(f"{path}: there is no column '{absent[0]}'. Restore the file, or evaluate again.")
     assert table
-    readers = [(name, _reader(table, kind)) for name, kind in row_type.__annotations__.items()]
-    return [row_type(*[read(line, cells.get(name, "")) for name, read in readers]) for line, cells in table.rows]
+    readers = {name: _reader(table, kind) for name, kind in row_type.__annotations__.items() if name in table.columns}
+    return [row_type(**{name: read(line, cells[name]) for name, read in readers.items()}) for line, cells in table.rows]
 
 
 def _reader(table: InputTable, kind: object) -> Callable[[int, str], object]:
@@ -86,6 +86,8 @@ def _reader(table: InputTable, kind: object) -> Callable[[int, str], object]:
 
     if kind is str:
         return lambda _, cell: _FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell
+    if kind == int | str:
+        return lambda _, cell: int(cell) if cell.isdecimal() else cell
     return table.number if kind is float else whole
 
 
