@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.setting import cpu_timed, data_folder, wmt23
 from hardset.checks.misalignment import find_misalignment
-from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
+from hardset.checks.references import near_copy_of
 from hardset.exchange.adopt import adopt
 from hardset.exchange.export import export
 from hardset.exchange.formats import FORMATS
@@ -22,9 +22,7 @@ def flags(name: str) -> None:
     data, pair = wmt23(name), get_pair(name)
     counts: Counter[str] = Counter()
     outputs = data.systems["ONLINE-B"]
-    for place, (source, text) in enumerate(zip(data.sources, data.references, strict=True)):
-        counts["wrong_language"] += in_wrong_language(source, text, pair)
-        counts["changed_numbers"] += bool(changed_numbers(source, text))
+    for place, text in enumerate(data.references):
         counts["near_copy of one system"] += bool(near_copy_of(text, [("it", outputs[place])], pair))
         everyone = [(system, lines[place]) for system, lines in data.systems.items()]
         counts["near_copy of any"] += bool(near_copy_of(text, everyone, pair))

@@ -8,12 +8,10 @@ import pytest
 
 import hardset
 from hardset import HardsetError
-from hardset.checks.references import changed_numbers, in_wrong_language
 from hardset.exchange.evaluation_set import load_evaluation_set
 from hardset.exchange.import_outputs import ImportOptions
 from hardset.exchange.import_references import import_references
 from hardset.exchange.runs import RunSettings, open_run
-from hardset.text.languages import get_pair
 from tests.conftest import program
 from tests.exchange import parties
 from tests.exchange.parties import SOURCES, TARGETS, exported, fill_workbook, references
@@ -159,27 +157,6 @@ def test_flags(suite, write):
     ]  # fmt: skip
     assert (references(done.suite.path), done.held_back) == ([targets[:1], [], [], [], *ONE_EACH[4:]], 2)
     assert import_references(suite, path, options=ImportOptions(keep_flagged=True)).added == 2
-
-
-@pytest.mark.parametrize(
-    ("source", "text", "lost"),
-    [
-        ("It cost 1,250.50 in 1990.", "Es kostete 1990 1.250,50.", []),
-        ("2 million people in the 1950s", "20世纪50年代的200万人", []),
-        ("On 3 May 2001", "２００１年５月３日", []),
-        ("He had 3 sons.", "他有三个儿子。", []),
-        ("He had 3 sons.", "他有4个儿子。", ["3"]),
-        ("Built in 1874.", "很久以前建成。", ["1874"]),
-    ],
-)
-def test_numbers(source, text, lost):
-    assert changed_numbers(source, text) == lost
-
-
-def test_names_are_no_other_language():
-    source, pair = "He joined Orchestral Manoeuvres in the Dark and Depeche Mode.", get_pair("en-zh")
-    assert not in_wrong_language(source, "他加入Orchestral Manoeuvres in the Dark和Depeche Mode。", pair)
-    assert in_wrong_language(source, source, pair)
 
 
 @pytest.mark.parametrize(

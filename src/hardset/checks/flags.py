@@ -1,47 +1,120 @@
-"""Faults of a translation that neural metrics can reward."""
+"""Rules about an output as a whole: faults that neural metrics can reward."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
-from hardset.storage.hashes import fingerprint
+import numpy as np
+from numpy.typing import NDArray
+
+from hardset.checks.markup import without_markup
+from hardset.checks.profiles import national_encoding
+from hardset.checks.rule import Rule, RuleBatch, Verdict
 from hardset.text.chinese import simplified, traditional
-from hardset.text.identification import in_language
+from hardset.text.identification import foreign_words, in_language, in_script
 from hardset.text.languages import Language, Pair
 from hardset.text.words import length
 
 REPEATS = 4
 SHORT_CHARACTERS = 10
-_UNIT = re.compile(r"[぀-鿿]|[^\W぀-鿿]+|[^\w\s]")
-_STUTTER = re.compile(r"(\D{1,12}?)\1{9}")
+CUT_SHARE, LOST_SHARE = 0.65, 0.25
+"""Of the source's size. Below the first, an output must end its sentence; below the second, it is cut off anyway."""
+MIN_CUT_SIZE, MIN_LOST_SIZE = 250, 600
+"""In tenths of a letter. A shorter source may well have a far shorter translation."""
+_NO_FULL_STOP = {"th", "lo"}
+_WORD = re.compile(r"[^\W\d_぀-鿿]+|[぀-鿿]")
 
 
-def content_flags(source: str, text: str, pair: Pair) -> list[str]:
-    """Return the names of the faults that `text` has as a translation of `source`."""
-    if not text.strip():
-        return ["empty"]
-    flags = []
-    # A name or a number alone is rightly copied, and is in no language.
-    if length(pair.source, source) > 2 and any(map(str.isalpha, source)):
-        if fingerprint(text) == fingerprint(source):
-            flags.append("source_copy")
-        elif not in_language(pair.target, text):
-            flags.append("wrong_language")
-    if in_other_chinese_script(source, text, pair.target):
-        flags.append("wrong_script")
-    if _most_repeats(text) >= max(REPEATS, 2 * _most_repeats(source)) or (
-        _STUTTER.search(text) and not _STUTTER.search(source)
-    ):
-        flags.append("repeated")
-    return flags
+class Empty(Rule):
+    """The output is blank, and its source is not."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        return _failures((batch.of_output.units == 0) & (batch.of_source.units > 0))
+
+
+class SourceCopy(Rule):
+    """The output is its source, but for case, spacing and punctuation."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        # Between two varieties of one language, most sentences are rightly left alone.
+        if self.pair.source.base != self.pair.target.base:
+            for place, source, _ in batch.where(batch.of_output.content == batch.of_source.content):
+                if _is_prose(source, self.pair.source):
+                    yield place, False, ""
+
+
+class WrongLanguage(Rule):
+    """The output is in another script, or has more function words of another language than of its own."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        found = batch.of_output
+        doubtful = (3 * found.in_other_script > found.words) | (found.foreign_words > 0)
+        doubtful &= (found.words > 0) & (found.content != batch.of_source.content)
+        for place, source, text in batch.where(doubtful):
+            if _in_wrong_language(source, text, self.pair):
+                yield place, False, ""
+
+
+class WrongScript(Rule):
+    """The output is Traditional Chinese where Simplified was asked for, or the other way round."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        for place, source, text in batch.where(batch.of_output.unusual_ideographs > 0):
+            if in_other_chinese_script(source, text, self.pair.target):
+                yield place, False, ""
+
+
+class Repeated(Rule):
+    """The output loops, and its source does not."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        found, given = batch.of_output, batch.of_source
+        return _failures((found.repeats >= np.maximum(REPEATS, 2 * given.repeats)) | (found.stutters > given.stutters))
+
+
+class Truncated(Rule):
+    """The output is short and stops in mid-sentence, or is a small fraction of its source."""
+
+    def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
+        found, given = batch.of_output, batch.of_source
+        unfinished = (given.ends_sentence > found.ends_sentence) & (self.pair.target.base not in _NO_FULL_STOP)
+        cut = unfinished & (given.size >= MIN_CUT_SIZE) & (found.size < CUT_SHARE * given.size)
+        lost = (given.size >= MIN_LOST_SIZE) & (found.size < LOST_SHARE * given.size)
+        return _failures((cut | lost) & (found.units > 0))
+
+
+def _failures(mask: NDArray[np.bool_]) -> Iterator[Verdict]:
+    return ((place, False, "") for place in np.flatnonzero(mask).tolist())
+
+
+def _is_prose(source: str, language: Language) -> bool:
+    """A name, a number or a link alone is rightly copied, and is in no language."""
+    source = without_markup(source)
+    return length(language, source) > 2 and any(map(str.isalpha, source))
+
+
+def _in_wrong_language(source: str, text: str, pair: Pair) -> bool:
+    """Words carried over from the source, such as names and titles, are no evidence unless there is little else."""
+    if in_language(pair.target, text := without_markup(text)) or not _is_prose(source, pair.source):
+        return False
+    carried = set(_WORD.findall(source))
+    own = [word for word in _WORD.findall(text) if word not in carried]
+    if not own or not in_script(pair.target, " ".join(own), share=0.3):
+        return True
+    if pair.target.script == "Han":
+        return not in_script(pair.target, "".join(word for word in own if not word.isascii()))
+    # One foreign word may be an interjection or a loan.
+    has_several = sum(word.lower() in foreign_words(pair.target) for word in own) > 1 or not in_script(
+        pair.target, text
+    )
+    return pair.target.spaced and len(own) > 3 and has_several and not in_language(pair.target, " ".join(own))
 
 
 def in_other_chinese_script(source: str, text: str, target: Language) -> bool:
     """Whether a translation into Chinese is Traditional where Simplified was asked for, or the other way round."""
     if target.base != "zh":
         return False
-    is_simplified = target.likely_script == "Hans"
-    encoding = "gb2312" if is_simplified else "cp950"
+    encoding = national_encoding(target)
     if len(text.encode(encoding, "ignore").decode(encoding)) == len(text):  # most are, and this test is quick
         return False
     foreign = {character for character in {*text} - {*source} if _is_foreign(character, encoding)}
@@ -52,10 +125,4 @@ def in_other_chinese_script(source: str, text: str, target: Language) -> bool:
 @cache
 def _is_foreign(character: str, encoding: str) -> bool:
     convert = simplified if encoding == "gb2312" else traditional
-    return not character.encode(encoding, "ignore") and convert(character) != character
-
-
-def _most_repeats(text: str) -> int:
-    """How often the commonest run of six words, ideographs or marks occurs."""
-    units = _UNIT.findall(text.lower())
-    return max(Counter(zip(*(units[start:] for start in range(6)), strict=False)).values(), default=0)
+    return character.isalpha() and not character.encode(encoding, "ignore") and convert(character) != character

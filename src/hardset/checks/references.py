@@ -1,11 +1,9 @@
 """What can be wrong with a reference."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
-from hardset.checks.flags import content_flags
 from hardset.errors import HardsetError
 from hardset.storage.hashes import fingerprint
 from hardset.text.identification import COMMON_SHARE, common_word_shares, in_language, in_script
@@ -15,49 +13,7 @@ NEAR_COPY = 0.9
 """The share of their character n-grams that two texts have in common."""
 MIN_COPY_BYTES = 45
 """Shorter sentences often have only one natural translation."""
-_NUMBER = re.compile(r"\d+(?:[.,'’ ]\d{3}(?!\d))*(?:[.,]\d+)?")
-_WORD = re.compile(r"[^\W\d_぀-鿿]+|[぀-鿿]")
-_DIGITS = re.compile(r"\d+")
-_MONTH = re.compile(r"(?<!\d)\d\d? ?月")
-_DECADE = re.compile(r"(\d\d) ?世[纪紀] ?(\d0) ?年代")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-
-
-def in_wrong_language(source: str, text: str, pair: Pair) -> bool:
-    """Words carried over from the source, such as names and titles, are no evidence unless there is little else."""
-    if in_language(pair.target, text) and fingerprint(text) != fingerprint(source):
-        return False  # most are, and the other flags take longer
-    flags = content_flags(source, text, pair)
-    if "wrong_language" not in flags:
-        return "source_copy" in flags
-    carried = set(_WORD.findall(source))
-    own = [word for word in _WORD.findall(text) if word not in carried]
-    if not own or not in_script(pair.target, " ".join(own), share=0.3):
-        return True
-    return pair.target.spaced and len(own) > 3 and not in_language(pair.target, " ".join(own))
-
-
-def changed_numbers(source: str, text: str) -> list[str]:
-    """Return the source's numbers that the translation lacks. Separators and scale (2 million, 200万) may differ."""
-    source, text = map(_western_dates, (source, text))
-    had, has = (set(map(_figures, _NUMBER.findall(side) + _DIGITS.findall(side))) for side in (source, text))
-    lost = [
-        number
-        for number in _NUMBER.findall(source)
-        if _figures(number) not in has and not has.issuperset(map(_figures, _DIGITS.findall(number)))
-    ]
-    # A small or round number may be spelled out, so it counts only if another has taken its place.
-    return lost if has - had else [number for number in lost if len(_figures(number)) > 2]
-
-
-def _western_dates(text: str) -> str:
-    """Chinese numbers its months, which others name, and writes the 1990s as the 90s of the 20th century."""
-    text = _MONTH.sub(" ", unicodedata.normalize("NFKC", text))
-    return _DECADE.sub(lambda match: f" {int(match[1]) - 1}{match[2]} ", text)
-
-
-def _figures(number: str) -> str:
-    return "".join(str(int(digit)) for digit in number if digit.isdecimal()).strip("0")
 
 
 def near_copy_of(text: str, others: Iterable[tuple[str, str]], pair: Pair) -> str | None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hardset.checks.flags import content_flags, in_other_chinese_script
+from hardset.checks.flags import in_other_chinese_script
+from hardset.checks.rules import failed_rules
 from hardset.evaluation.batches import Scored
 from hardset.evaluation.coverage import Translations
 from hardset.exchange.evaluation_set import EvaluationSet
@@ -25,7 +26,7 @@ def sample_flags(system: Translations, test_set: EvaluationSet, pair: Pair, thor
     for place, (source, texts) in enumerate(zip(test_set.sources.texts, system.samples, strict=True)):
         for sample, text in enumerate(texts):
             if system.flags is None and (thorough or not text.strip()):
-                flags[place, sample] = content_flags(source, text, Pair(pair.source, target))
+                flags[place, sample] = list(failed_rules(source, text, Pair(pair.source, target)))
             elif in_other_chinese_script(source, text, target):
                 flags[place, sample] = list(dict.fromkeys([*flags.get((place, sample), []), "wrong_script"]))
     return {key: found for key, found in flags.items() if found}

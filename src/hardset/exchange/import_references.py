@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from hardset.checks.references import changed_numbers, in_wrong_language, near_copy_of
+from hardset.checks.references import near_copy_of
+from hardset.checks.rules import failed_rules
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import one_line
 from hardset.exchange.forms import Data
@@ -138,11 +139,9 @@ def _checked(
             (name, text) for name, own in systems.items() for text in (*own.samples[place], own.greedy[place]) if text
         ]
         for text in texts:
-            flags = dict(of_row)
-            if in_wrong_language(item.source, text, pair):
-                flags["wrong_language"] = text
-            elif numbers := changed_numbers(item.source, text):
-                flags["changed_numbers"] = ", ".join(numbers)
+            failed = failed_rules(item.source, text, pair)
+            is_translation = failed.keys().isdisjoint(("source_copy", "wrong_language"))
+            flags = of_row | (failed if is_translation else {"wrong_language": text})
             if system := near_copy_of(text, outputs, pair):
                 flags["near_copy"] = system
             earlier = [] if replacing or text in item.references else [(old, old) for old in item.references]

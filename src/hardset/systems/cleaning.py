@@ -2,7 +2,7 @@
 
 import re
 
-from hardset.checks.flags import content_flags
+from hardset.checks.rules import failed_rules
 from hardset.systems.base import Mode
 from hardset.systems.chatter import may_hold_chatter, without_commentary, without_preamble
 from hardset.systems.prompts import Prompt
@@ -52,7 +52,7 @@ def clean(
         text, flags = _stripped(text, source, prompt.pair, mode)
     if truncated and not {"continuation_removed", "commentary_removed"} & set(flags):
         flags.append("truncated")
-    flags += content_flags(source, text, prompt.pair)
+    flags += [rule for rule in failed_rules(source, text, prompt.pair) if rule not in flags]
     if _REFUSAL.match(text.lstrip()) and not _APOLOGY.search(source):
         flags.append("refusal_suspected")
     return text, flags

@@ -1,0 +1,200 @@
+"""What the rules need to know of every text, counted in one compiled pass over its characters."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from hardset.compute.kernels import kernel
+from hardset.text.identification import common_words, foreign_words, script_class, wordfreq_code
+from hardset.text.languages import Language
+
+Counts = NDArray[np.int64]
+Codes = NDArray[np.uint32]
+
+RUN_UNITS = 6
+OWN_WORDS = 50
+STUTTER_CHARACTERS, STUTTER_TIMES = 12, 10
+_LETTER, _DIGIT, _SPACE, _ALONE, _OTHER_SCRIPT, _UNUSUAL, _STOP, _CLOSER, _KANA, _CAPITAL = (
+    1 << bit for bit in range(10)
+)
+_WIDTH_SHIFT = 10
+_TABLE_SIZE = 0x20001
+"""The last entry, an ideograph, stands for all later characters."""
+_WORD_SLOTS = 1 << 16
+_WIDTHS = {
+    r"[\p{L}\p{M}\p{N}]": 10,
+    r"[\p{Arabic}\p{Hebrew}&&\p{L}]": 13,
+    r"[\p{Hiragana}\p{Katakana}]": 14,
+    r"[\p{Hangul}\p{Ethiopic}&&\p{L}]": 21,
+    r"\p{Han}": 28,
+}
+"""How much a character says, in tenths of a Latin letter."""
+
+
+class Profiles(NamedTuple):
+    """Each field has a value for each text. A unit is a word, an ideograph, a kana or a mark."""
+
+    units: Counts
+    size: Counts
+    """The length, in a measure that a translation roughly keeps."""
+    content: Counts
+    """A hash of the letters and digits, whatever their case."""
+    words: Counts
+    """The units that have letters."""
+    in_other_script: Counts
+    """The words in another script than the target's. Against Chinese, a kana counts five times."""
+    foreign_words: Counts
+    """The function words of the target's neighbours, less the target's own."""
+    unusual_ideographs: Counts
+    """Those outside the national character set of a Chinese target."""
+    repeats: Counts
+    """How often the commonest run of six units occurs."""
+    stutters: Counts
+    """Whether a few characters occur ten times in a row."""
+    ends_sentence: Counts
+
+
+def profiles(texts: Sequence[str], target: Language) -> Profiles:
+    """Count the texts' features, with `target` as the language that they should be in."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    starts = np.cumsum(np.fromiter(map(len, ("", *texts)), np.int64))
+    return Profiles(*_count(codes, starts, *_tables(target)))
+
+
+def national_encoding(chinese: Language) -> str:
+    """Name the character set that holds the usual characters of Simplified or of Traditional Chinese."""
+    return "gb2312" if chinese.likely_script == "Hans" else "cp950"
+
+
+@cache
+def _characters() -> str:
+    return np.arange(_TABLE_SIZE, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+@cache
+def _members(character_class: str) -> NDArray[np.bool_]:
+    members = np.zeros(_TABLE_SIZE, np.bool_)
+    for run in regex.finditer(f"{character_class}+", _characters(), regex.V1):
+        members[run.start() : run.end()] = True
+    return members
+
+
+@cache
+def _tables(target: Language) -> tuple[Codes, Codes, NDArray[np.int8]]:
+    """Each character's kind and width; its lower case; and by a word's hash, 1 if it is foreign and -1 if it is common."""
+    classes = {
+        _LETTER: r"[\p{L}\p{M}]",
+        _DIGIT: r"\p{N}",
+        _SPACE: r"[\s\x1c-\x1f]",
+        _ALONE: r"[\p{Han}\p{Hiragana}\p{Katakana}]",
+        _STOP: r"[\p{Sentence_Terminal}…;;།]",
+        _CAPITAL: r"\p{Lu}",
+        _CLOSER: r"[\s\p{Pe}\p{Pf}\p{Pi}\p{Cf}\"'*]",
+    }
+    if target.script:
+        classes[_OTHER_SCRIPT] = rf"[\p{{L}}--[{script_class(target.script)}]]"
+    if target.script == "Han":
+        classes[_KANA] = r"[\p{Hiragana}\p{Katakana}]"
+    kinds, lower = np.zeros(_TABLE_SIZE, np.uint32), np.arange(_TABLE_SIZE, dtype=np.uint32)
+    for character_class, width in _WIDTHS.items():
+        kinds[_members(character_class)] = width << _WIDTH_SHIFT
+    for kind, character_class in classes.items():
+        kinds[_members(character_class)] |= kind
+    if target.base == "zh":
+        encoding = national_encoding(target)
+        unusual = _members(r"\p{Han}").copy()
+        unusual[list(map(ord, _characters().encode(encoding, "ignore").decode(encoding)))] = False
+        kinds[unusual] |= _UNUSUAL
+    capitals = np.flatnonzero(_members(r"\p{Lu}"))
+    lower[capitals] = [ord(chr(code).lower()[0]) for code in capitals.tolist()]
+    foreign = np.zeros(_WORD_SLOTS, np.int8)
+    if neighbours := foreign_words(target):
+        for words, weight in ((common_words(wordfreq_code(target), OWN_WORDS), -1), (neighbours, 1)):
+            for word in words:
+                foreign[sum(ord(letter) * 31**power for power, letter in enumerate(word[::-1])) % _WORD_SLOTS] = weight
+    return kinds, lower, foreign
+
+
+@kernel
+def _count(codes: Codes, starts: Counts, kinds: Codes, lower: Codes, foreign: NDArray[np.int8]) -> Counts:
+    counted = np.zeros((10, len(starts) - 1), np.int64)
+    longest = max(1, np.diff(starts).max() if len(starts) > 1 else 0)
+    hashes, table = np.empty(longest, np.int64), np.empty(16 * longest + 32, np.int64)
+    for text in range(len(starts) - 1):
+        own = codes[starts[text] : starts[text + 1]]
+        units = size = content = words = other_script = foreign_count = unusual = ends = at = 0
+        while at < len(own):
+            kind = kinds[min(own[at], _TABLE_SIZE - 1)]
+            if not kind & _CLOSER:
+                ends = int(kind & _STOP != 0)
+            if kind & _SPACE:
+                at += 1
+                continue
+            # A unit goes on while letters follow letters, or digits follow digits.
+            joins = 0 if kind & _ALONE else kind & (_LETTER | _DIGIT)
+            unit = seen = 0
+            while True:
+                unit = unit * 31 + (lower[own[at]] if own[at] < _TABLE_SIZE else own[at])
+                size, seen, at = size + (kind >> _WIDTH_SHIFT), seen | kind, at + 1
+                if at == len(own):
+                    break
+                kind = kinds[min(own[at], _TABLE_SIZE - 1)]
+                if not kind & joins or kind & _ALONE:
+                    break
+            if seen & (_LETTER | _DIGIT):
+                content = content * 1_000_003 + unit
+            hashes[units] = unit
+            units += 1
+            words += seen & _LETTER != 0
+            other_script += (seen & _OTHER_SCRIPT != 0) + 4 * (seen & _KANA != 0)
+            unusual += seen & _UNUSUAL != 0
+            weight = foreign[unit & (_WORD_SLOTS - 1)]
+            foreign_count += weight > 0 if seen & _CAPITAL else weight
+        repeats, stutters = _most_repeats(hashes[:units], table), _stutters(own, kinds)
+        row = (units, size, content, words, other_script, foreign_count, unusual, repeats, stutters, ends)
+        for field in range(len(row)):
+            counted[field, text] = row[field]
+    return counted
+
+
+@kernel
+def _most_repeats(units: Counts, table: Counts) -> int:
+    """`table` is room for a hash table of runs, each beside its count."""
+    if len(units) < RUN_UNITS:
+        return 0
+    slots, most, run = 16, 0, 0
+    while slots < 4 * len(units):
+        slots *= 2
+    table[: 2 * slots] = 0
+    for end in range(len(units)):
+        # Shifting drops a unit from the hash once six more have come.
+        run = (run << 11) + units[end] * 0x2545F4914F6CDD1D
+        if end >= RUN_UNITS - 1:
+            slot = run >> 40 & slots - 1
+            while table[2 * slot + 1] and table[2 * slot] != run:
+                slot = slot + 1 & slots - 1
+            table[2 * slot], table[2 * slot + 1] = run, table[2 * slot + 1] + 1
+            most = max(most, table[2 * slot + 1])
+    return most
+
+
+@kernel
+def _stutters(codes: Codes, kinds: Codes) -> int:
+    for period in range(1, STUTTER_CHARACTERS + 1):
+        needed = period * (STUTTER_TIMES - 1)
+        start = 0
+        # Each stretch is compared from its end, so that one difference rules out all of it.
+        while start + needed + period <= len(codes):
+            at = start + needed - 1
+            while at >= start and codes[at] == codes[at + period]:
+                if kinds[min(codes[at], _TABLE_SIZE - 1)] & _DIGIT:
+                    break
+                at -= 1
+            if at < start:
+                return 1
+            start = at + 1
+    return 0
