@@ -10,7 +10,7 @@ import tarfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -136,22 +136,30 @@ def locating_speed(cases: list[Case], pair: Pair) -> list[list[Rendering]]:
     return found
 
 
+@cache
+def kernel_loading() -> float:
+    """Return the seconds that chrF spends, once in a process, on loading its compiled kernels."""
+    return timed_metric("chrf", get_pair("zh-en").target, Wmt(data_folder(), ["a"], ["b"], {"system": ["c"]}))[0]
+
+
 def matching_speed(cases: list[Case], found: list[list[Rendering]], pair: Pair, samples: int) -> None:
-    """Items are used again and again, but neither side is told so. Every rendering has a verdict, by turns."""
+    """Renderings are right and wrong by turns. Samples are the real outputs, each made distinct by a number."""
     checks = [
         graded_check(case.item, rows, {row.text: (at % 2 == 0, "turn") for at, row in enumerate(rows)}, pair)
         for case, rows in zip(cases, found, strict=True)
     ]
-    work = list(islice(cycle(zip(checks, cases, strict=True)), samples // len(cases[0].outputs)))
-    seconds, _ = cpu_timed(lambda: [list(map(FocusMatcher(check, pair.target), case.outputs)) for check, case in work])
-    systems = dict(enumerate(map(list, zip(*(case.outputs for _, case in work), strict=True))))
-    data = Wmt(data_folder(), [case.item.source for _, case in work], systems[0], systems)
-    chrf = partial(timed_metric, "chrf", pair.target)
-    chrf(Wmt(data.folder, data.sources[:1], data.references[:1], {0: data.references[:1]}))  # loads the kernels
-    chrf_seconds, _ = chrf(data)
+    each = samples // len(cases)
+    texts = [[f"{output} {at}" for at, output in enumerate(islice(cycle(case.outputs), each))] for case in cases]
+    seconds, _ = cpu_timed(
+        lambda: [list(map(FocusMatcher(check, pair.target), own)) for check, own in zip(checks, texts, strict=True)]
+    )
+    systems = {str(at): list(lines) for at, lines in enumerate(zip(*texts, strict=True))}
+    data = Wmt(data_folder(), [case.item.source for case in cases], [case.outputs[0] for case in cases], systems)
+    loading = kernel_loading()
+    chrf_seconds, _ = timed_metric("chrf", pair.target, data)
     print(
-        f"{pair} matching, {len(work) * len(systems):,} samples: hardset {seconds:.2f} s, chrF {chrf_seconds:.2f} s, "
-        f"ratio {chrf_seconds / seconds:.1f}"
+        f"{pair} matching, {each * len(cases):,} samples: hardset {seconds:.2f} s, "
+        f"chrF {chrf_seconds:.2f} s and {loading:.2f} s to load its kernels"
     )
 
 

@@ -70,6 +70,8 @@ def find_renderings(
         with a focus is a member of exactly one.
     """
     counts = [Counter(texts if item.focus else ()) for item, texts in zip(items, outputs, strict=True)]
+    if not any(counts):  # then no model is needed
+        return [[] for _ in items]
     weighed = _weighed_outputs(items, counts, pair.target, encoder, cache)
     return [
         _grouped(item, counted, settle_spans(words, pair.target), pair.target)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -20,12 +20,14 @@ _DOTLESS_I = ("tr", "az")
 
 def folded(language: Language, text: str) -> str:
     """Return the text in the form in which it is compared. `ß` stays, since Maße and Masse are different words."""
-    if not text.isascii():
-        # Chinese commas are by far the commonest thing to normalise, and a text that is normal passes much faster.
-        text = unicodedata.normalize("NFKC", text.replace("，", ",")).replace("’", "'").replace("İ", "i")
     if "I" in text and language.base in _DOTLESS_I:
-        text = text.replace("I", "ı")
-    text = text.lower().replace("ς", "σ")
+        text = unicodedata.normalize("NFKC", text).replace("I", "ı")
+    if text.isascii():
+        text = text.lower()
+    else:
+        # These signs are nearly all that Chinese has to normalise, and a text that is normal passes ten times as fast.
+        text = text.replace("，", ",").replace("（", "(").replace("）", ")").replace("：", ":").replace("’", "'")
+        text = unicodedata.normalize("NFKC", text).replace("İ", "i").lower().replace("ς", "σ")
     return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
@@ -52,17 +54,23 @@ def occurrences(form: str, text: str) -> list[Span]:
     A Korean form may be followed by anything, since particles are written without a space.
     """
     spans = []
+    guard_start, guard_end = _guarded_ends(form)
     start = text.find(form) if form else -1
     while start >= 0:
         end = start + len(form)
-        cut_before = start and is_spaced_letter(text[start - 1]) and is_spaced_letter(form[0])
-        cut_after = is_spaced_letter(text[end : end + 1]) and is_spaced_letter(form[-1]) and not _HANGUL.match(form[-1])
-        if cut_before or cut_after:
+        if (guard_start and is_spaced_letter(text[start - 1 : start])) or (
+            guard_end and is_spaced_letter(text[end : end + 1])
+        ):
             end = start + 1
         else:
             spans.append((start, end))
         start = text.find(form, end)
     return spans
+
+
+@lru_cache(maxsize=1024)
+def _guarded_ends(form: str) -> tuple[bool, bool]:
+    return is_spaced_letter(form[:1]), is_spaced_letter(form[-1:]) and not _HANGUL.match(form[-1])
 
 
 def neighbours(text: str, span: Span) -> tuple[str, str]:
