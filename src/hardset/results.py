@@ -35,6 +35,8 @@ class AboutTestSet(Description):
     items: int
     sha256: str
     suite: AboutSuite | None = None
+    foci: dict[str, str] = Field(default_factory=dict)
+    """This says what the foci of a category are called, such as `rare words`."""
 
 
 class AboutSystem(Description):
@@ -330,7 +332,8 @@ class Evaluation:
     items: Packed = field(default_factory=Packed)
     """A line an item: its source, references, evidence, and each system's mean scores."""
     outputs: Packed = field(default_factory=Packed)
-    """A line an item: every sample, with its scores and flags."""
+    """A line an item: every sample, with its scores, the outcome and span of its focus, and its flags. A flag is
+    `[system, sample, name]`, and may end with the detail of the rule that failed."""
 
     def to_frame(self, table: str = "scores") -> Any:
         """Return the table of that name as a pandas DataFrame. This needs the extra [pandas]."""

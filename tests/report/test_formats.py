@@ -97,6 +97,7 @@ def test_frozen_results_open(frozen, tmp_path, name, items):
     assert loaded.about.as_json() == json.loads((frozen / name / "results.json").read_text())
     assert loaded.scores[0][:4] == ("a", "chrf", "all", pytest.approx(69.89439521))
     assert [(row.rank_low, row.rank_high) for row in loaded.scores] == [(1, 2), (1, 2)]
+    assert [row.undecided for row in loaded.scores] == [0, 0]
     assert [row.unit for row in loaded.categories] == ["source"]
     assert len(loaded.items) == len(loaded.outputs) == items
     assert (b"id=items" in make_report(frozen / name, tmp_path / "page.html").read_bytes()) == bool(items)

@@ -10,9 +10,12 @@ from lxml import etree
 from playwright.sync_api import expect
 
 from hardset.report import listing
+from hardset.report.listing import json_bytes
 from hardset.report.report import make_report
+from hardset.results import Packed
 from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES, ODD_SENTENCES
+from tests.report.invented import CHECKED_OUTPUTS, CHECKED_SOURCES, checked_results, write_suite
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
@@ -134,7 +137,6 @@ def test_filter_sort_and_open_an_item(visit, invented):
         line, text = lines.nth(place), record["text"]
         assert line.locator(".text").text_content() == text
         assert line.locator(".figures").inner_text() == f"{sacrebleu.sentence_chrf(text, item['references']).score:.1f}"
-        assert ("✓ whetstone" if "whetstone" in text else "✗ whetstone") in line.inner_text()
         assert set(text.split()) - set(item["references"][0].replace(".", " .").split() + text.split()[-1:]) <= set(
             " ".join(line.locator("ins").all_inner_texts()).split()
         )
@@ -211,6 +213,82 @@ def test_a_suites_page(visit, invented, tmp_path):
     expect(page.locator(".opened")).to_contain_text("is rare")
 
 
+def test_a_suites_page_shows_its_checks(visit, tmp_path):
+    suite = write_suite(tmp_path / "suite", 4, checked=True)
+    page = visit(make_report(suite.path, tmp_path / "suite.html"))
+    assert shown(page, "checks")[1:] == [["en", "word", "4", "4", "8"]]
+    assert shown(page, "examples")[1][-1].endswith("Rejected (en): stone, thing.")
+    page.click(".item summary")
+    expect(page.locator(".forms .good")).to_have_text(list(suite.items[0].checks["en"].accept))
+    expect(page.locator(".forms .bad")).to_have_text(["stone", "thing"])
+
+
 def test_results_without_texts_have_no_list(visit, frozen, tmp_path):
     page = visit(make_report(shutil.copytree(frozen / "first", tmp_path / "results")))
     assert page.locator("h2").all_inner_texts() == ["The answer", "Leaderboard", "Significance", "Method"]
+
+
+@pytest.fixture
+def checked(visit, tmp_path):
+    return visit(make_report(checked_results(), tmp_path / "checked.html"))
+
+
+def cells_of(table):
+    expect(table).to_be_visible()
+    return table.locator("tbody tr").evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.innerText))")
+
+
+@pytest.mark.parametrize("diff", ["new", "full", "off"])
+def test_an_item_shows_what_each_system_wrote_for_the_focus(checked, diff):
+    checked.select_option("#diff", diff)
+    checked.click("[data-id=idiom] summary")
+    assert cells_of(checked.locator(".renderings")) == [
+        ["had pig", "✗ fail", "<b>bad (2 of 2)"],
+        ["got lucky", "✓ pass", "good (1 of 2)"],
+        ["no listed form", "? undecided", "good (1 of 2)"],
+    ]
+    for system, outputs in CHECKED_OUTPUTS.items():
+        lines = checked.locator(".group", has_text=system).locator(".line")
+        for place, (_, form, outcome) in enumerate(outputs["idiom"]):
+            assert "".join(lines.nth(place).locator("mark").all_text_contents()) == form
+            expect(lines.nth(place).locator(".tags")).to_contain_text(outcome)
+
+
+def test_items_are_filtered_by_outcome(checked):
+    expected = {"fail": ["idiom", "word"], "a": [], "undecided": ["idiom"], "pass": [], "critical": ["idiom"]}
+    for outcome, ids in (expected | {"": ["idiom", "word"]}).items():
+        checked.select_option("#outcome", outcome)
+        expect(checked.locator("#count")).to_contain_text(f"{len(ids)} of 2")
+        assert checked.locator(".item").evaluate_all("rows => rows.map(row => row.dataset.id)") == ids
+
+
+def test_each_systems_failures_are_listed(checked):
+    def failures(metric):
+        checked.locator(f"[data-failures={metric}] summary", has_text="<b>bad").click()
+        return cells_of(checked.locator(f"[data-failures={metric}] table"))
+
+    word, idiom = (source for source, _ in CHECKED_SOURCES.values())
+    expect(checked.locator("[data-failures=pass] summary")).to_have_text(["good0 items", "<b>bad2 items"])
+    assert failures("pass") == [
+        ["Wetzstein", "<i>wet stone (1 of 2)", word],
+        ["Schwein gehabt", "had pig (2 of 2)", idiom],
+    ]
+    assert failures("critical") == [["changed numbers 3 is lost", "😀 She had pig 4 times. (2 of 2)", idiom]]
+    checked.set_viewport_size({"width": 380, "height": 800})
+    checked.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    checked.select_option("#category", "word")
+    assert [row[0] for row in failures("pass")] == ["Wetzstein"]
+
+
+def test_results_with_guessed_words_open(visit, tmp_path):
+    """The first release stored a guess at each rare word's translation, and whether each sample has it."""
+    results = checked_results()
+    guess = {"source": "Wetzstein", "translation": "whetstone", "basis": "guess", "reference": 0, "span": [0, 9]}
+    results.items = Packed.of(json_bytes(json.loads(line) | {"word": guess}) for line in results.items)
+    results.outputs = Packed.of(
+        json_bytes(json.loads(line) | {"focus": None, "word": [[True, True], [True, False]]})
+        for line in results.outputs
+    )
+    page = visit(make_report(results, tmp_path / "guessed.html"))
+    page.click("[data-id=word] summary")
+    expect(page.locator(".opened")).to_contain_text("He found the whetstone.")

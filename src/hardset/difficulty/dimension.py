@@ -69,6 +69,8 @@ class Dimension(ABC):
     """Lower turns pick their items first, which suits those with few candidates."""
     focus_is_rare_word: ClassVar[bool] = False
     """If so, reports say whether a translation has the reference's word for the focus."""
+    foci: ClassVar[str] = ""
+    """It names the items' foci in a report's sentence "X gets 62% of the ... right", as in "rare words"."""
     is_baseline: ClassVar[bool] = False
     """If so, `rate` and `validate` always give its score, which needs no evidence."""
     about: dict[str, Any] = {}  # noqa: RUF012

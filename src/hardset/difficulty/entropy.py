@@ -31,6 +31,7 @@ class EntropyDimension(WordwiseDimension):
     """
 
     name, description, cap_key, turn = "entropy", "holds words with many translations", "ambiguous_word", 3
+    foci = "ambiguous words"
 
     class Settings(Dimension.Settings):
         aggregate: Literal["mean", "sum"]

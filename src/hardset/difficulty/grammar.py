@@ -27,6 +27,7 @@ class GrammarDimension(Dimension):
     """
 
     name, description, cap_key, turn, needs_parser = "grammar", "has a rare parse pattern", "pattern", 2, True
+    foci = "rare constructions"
 
     class Settings(Dimension.Settings):
         score: Literal["auto", "attachments", "pattern"]

@@ -41,6 +41,7 @@ class WordDimension(WordwiseDimension):
     """
 
     name, description, turn, focus_is_rare_word = "word", "holds a rare word", 1, True
+    foci = "rare words"
     about: dict[str, Any] = {"word_frequencies": {}}  # noqa: RUF012
 
     class Settings(Dimension.Settings):

@@ -6,8 +6,9 @@ from statistics import median
 
 from hardset.records import CONTROL
 from hardset.report.document import Block, Text, counted, figure, interval, listed, named, names, p_value, percent
-from hardset.report.view import View, rank_range, scope, spelled
-from hardset.results import MEAN_OF_SYSTEMS, Flag, Score
+from hardset.report.rates import critical_sentence, pass_sentences, undecided_notes
+from hardset.report.view import RATES, View, rank_range, scope, spelled
+from hardset.results import CRITICAL, MEAN_OF_SYSTEMS, PASS, Flag, Score
 
 MOST_LISTED = 8
 _FLAGS = {
@@ -18,6 +19,11 @@ _FLAGS = {
     "commentary_suspected": "suspected of holding a remark",
     "repeated": "repetitive",
     "truncated": "truncated",
+    "changed_numbers": "wrong in a number",
+    "changed_placeholders": "wrong in a placeholder",
+    "changed_tags": "wrong in a tag",
+    "changed_urls": "wrong in a URL",
+    "missing_term": "without a term of the glossary",
 }
 
 
@@ -34,11 +40,21 @@ def answer_blocks(view: View) -> list[Block]:
 
 
 def answer(view: View, metric: str) -> list[str]:
-    """Say who leads on a metric, where systems are weak, and which categories are hard."""
+    """Say who leads on a metric, where systems are weak, what is hard, and how often errors are critical."""
+    critical = [critical_sentence(view)] if CRITICAL in view.metrics else []
+    if metric == CRITICAL:
+        return critical + (_findings(view, metric) if view.board(metric, view.overall(metric))[-1].score else [])
+    return [*(pass_sentences(view) if metric == PASS else ()), *_findings(view, metric), *critical]
+
+
+def _findings(view: View, metric: str) -> list[str]:
     board = view.board(metric, view.overall(metric))
     if view.diagnostic(metric):
         return [_diagnosis(view, board), *_weakest(view, metric), *_hardness(view, metric)]
-    return [*_lead(view, board), *_other_leaders(view, board[0]), *_weakest(view, metric), *_hardness(view, metric)]
+    leaders = [*_lead(view, board), *_other_leaders(view, board[0])]
+    if view.is_open(metric):  # a category with a low bound may merely be the one that is graded least
+        return leaders
+    return [*leaders, *_weakest(view, metric), *_hardness(view, metric)]
 
 
 def _some(entries: list[str]) -> str:
@@ -56,10 +72,12 @@ def _diagnosis(view: View, board: list[Score]) -> str:
 def _lead(view: View, board: list[Score]) -> Iterator[str]:
     best, *others = board
     digits, pairs = view.digits(best.metric), view.pairs(best.metric, best.category)
-    score = f"{figure(best.score, digits)} {spelled(best.metric)} {interval(best.low, best.high, digits)}".strip()
+    value, name = view.bounds(best), spelled(best.metric)
+    score = f"a {name} of {value}%" if best.metric in RATES else f"{value} {name}"
+    score = f"{score} {interval(best.low, best.high, digits)}".strip()
     basis = f"{score} on {counted(best.items, 'item')}"
     if not pairs:
-        yield f"{named(best.system)} scores {basis}."
+        yield f"{named(best.system)} {'has' if best.metric in RATES else 'scores'} {basis}."
         return
     tied = [row.system for row in others if pairs[best.system, row.system].p_adjusted >= view.alpha]
     if tied:
@@ -104,16 +122,20 @@ def _weakest(view: View, metric: str) -> Iterator[str]:
     merit = {name: {row.system: sign * row.score for row in view.board(metric, name)} for name in dimensions}
     groups = defaultdict(list)
     for row in view.board(metric, view.overall(metric)):
-        groups[min((merit[name][row.system], name) for name in dimensions)[1]].append(row.system)
+        if len({merit[name][row.system] for name in dimensions}) > 1:
+            groups[min((merit[name][row.system], name) for name in dimensions)[1]].append(row.system)
+    if not groups:
+        return
+    everyone = sum(map(len, groups.values())) == len(merit[dimensions[0]])
     (commonest, most), *rest = sorted(groups.items(), key=lambda group: -len(group[1]))
     others = [f"on {scope(category)} for {names(group)}" for category, group in rest]
     opening = f"Scores are {'lowest' if view.diagnostic(metric) else 'weakest'} on {scope(commonest)}"
-    if not rest:
+    if everyone and not rest:
         yield f"{opening}{', for every system' if most[1:] else ''}."
-    elif len(most) > 4:
+    elif everyone and len(most) > 4:
         yield f"{opening} for every system but these: {'; '.join(others)}."
     else:
-        yield f"{opening} for {names(most)}; {'; '.join(others)}."
+        yield "; ".join([f"{opening} for {names(most)}", *others]) + "."
     if len(view.systems) > 2:
         yield from _lost_ground(view, metric, merit)
 
@@ -162,10 +184,10 @@ def baseline_verdict(view: View) -> list[str]:
 
 
 def cautions(view: View) -> list[str]:
-    """Return the evaluation's notes, and a sentence for each flag that outputs raised."""
+    """Return what is undecided, the evaluation's notes, and a sentence for each flag that outputs raised."""
     overall = view.categories[0]
     flags: dict[str, list[Flag]] = defaultdict(list)
-    for row in sorted(view.evaluation.flags, key=lambda row: -row.rate):
+    for row in sorted(view.other_flags, key=lambda row: -row.rate):
         # A metric's cuts have a note of their own.
         if row.category == overall and row.rate and not row.flag.startswith("cut_by_"):
             flags[row.flag].append(row)
@@ -175,4 +197,4 @@ def cautions(view: View) -> list[str]:
         + "."
         for flag, rows in flags.items()
     ]
-    return [*view.about.notes, *flagged]
+    return [*undecided_notes(view), *view.about.notes, *flagged]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from hardset.records import CONTROL
 from hardset.report.colours import SERIES, shade
 from hardset.report.document import Block, Cell, Chart, Series, TableBlock, figure, interval, p_value
-from hardset.report.view import View, rank_range, scope, spelled
+from hardset.report.standings import BOUNDS
+from hardset.report.view import View, heading, rank_range, scope, spelled
 from hardset.results import MEAN_OF_SYSTEMS, Score
 
 MOST_CHARTED = 12
@@ -30,7 +31,7 @@ def _heat_map(view: View, metric: str) -> TableBlock:
         row = found[system, category]
         fill = shade(0.04 + 0.96 * (sign * row.score - worst) / (best - worst or 1))
         first = row.rank_low == 1 and len(systems) > 1
-        return Cell(figure(row.score, digits), "strong" if first else "", fill, interval(row.low, row.high, digits))
+        return Cell(view.bounds(row), "strong" if first else "", fill, interval(row.low, row.high, digits))
 
     footer = [[Cell("Items"), *(Cell(f"{board[0].items:,}") for board in boards.values())]]
     caption = ""
@@ -46,7 +47,8 @@ def _heat_map(view: View, metric: str) -> TableBlock:
             "deviation of the systems' scores: the larger it is, the further a category sets them apart."
         )
     return TableBlock(
-        key="dimensions", metric=metric, heat=True, title=f"{spelled(metric)} by category", caption=caption,
+        key="dimensions", metric=metric, heat=True, title=f"{heading(metric)} by category",
+        caption=(caption + f" {BOUNDS}" * view.is_open(metric)).strip(),
         legend=f"Darker is {'higher' if view.diagnostic(metric) else 'better'}.",
         headers=["System", *boards], footer=footer,
         rows=[[Cell(system), *(cell(system, category) for category in boards)] for system in systems],
@@ -100,7 +102,7 @@ def _gaps(view: View, metric: str) -> Iterator[Block]:
         key="gaps", metric=metric, half=True, title=f"Is it hard? The gap to the control in {name}",
         caption=f"Each category minus the control, with its 95% interval. "
         f"{'Below' if view.sign(metric) > 0 else 'Above'} zero is {harder}. Bold intervals leave out zero; they are "
-        "not corrected for their number.",
+        "not corrected for their number." + " Undecided outputs count as not passed." * view.is_open(metric),
         headers=["System", *categories], rows=[[Cell(system), *cells(system)] for system in systems],
         footer=[[Cell("Mean"), *cells(MEAN_OF_SYSTEMS)]] if systems[1:] else [],
     )  # fmt: skip

@@ -11,6 +11,8 @@ from hardset.storage.tables import printable
 
 ITEMS = "items"
 """The section to which a page adds its list of items."""
+FAILURES = "failures"
+"""The section to which a page adds its lists of each system's failures."""
 _OPEN, _CLOSE = "\x02", "\x03"
 _NAME = re.compile(f"{_OPEN}(.*?){_CLOSE}")
 

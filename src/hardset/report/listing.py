@@ -25,6 +25,7 @@ def item_record(item: Item) -> dict[str, Any]:
         "evidence": item.evidence.get("summary"),
         "title": item.title,
         "url": item.url,
+        "checks": {code: {"accept": check.accept, "reject": check.reject} for code, check in item.checks.items()},
     }
     return {"id": item.id, "source": item.source} | {name: value for name, value in record.items() if value}
 
@@ -37,7 +38,7 @@ def json_bytes(record: object) -> bytes:
 def suite_listing(items: Sequence[Item], pair: str) -> Listing:
     """List a suite's items, or an even spread of them."""
     shown = items[:: -(-len(items) // MAX_ITEMS)]
-    about = {"systems": [], "metrics": {}, "languages": _languages(pair), "total": len(items)}
+    about = {"systems": [], "metrics": {}, "languages": _languages(pair), "rules": [], "total": len(items)}
     about["halves"] = {item.half: item.category for item in items if item.half}
     return Listing(Packed.of(json_bytes(item_record(item)) for item in shown), Packed(), about)
 
@@ -47,14 +48,15 @@ def listing_of(view: View) -> Listing:
     items, outputs = view.evaluation.items, view.evaluation.outputs
     metrics = {
         metric: {
-            "label": spelled(view.about.metrics[metric].segment_name or metric),
+            "label": spelled(view.about.metrics[metric].segment_name or metric)
+            + ", with undecided outputs as not passed" * view.is_open(metric),
             "sign": view.sign(metric),
             "digits": view.digits(metric),
             "order": [row.system for row in view.board(metric, view.overall(metric))],
         }
         for metric in view.metrics
     }
-    about = {"systems": list(view.about.systems), "metrics": metrics, "total": len(items)}
+    about = {"systems": list(view.about.systems), "metrics": metrics, "rules": view.rules, "total": len(items)}
     room = min(MAX_ITEMS, len(items) * MAX_PACKED_BYTES // max(1, items.size + outputs.size))
     if room < len(items):
         kept = _most_telling(items, view.metrics[0], view.sign(view.metrics[0]), room)

@@ -5,8 +5,9 @@ from typing import Any
 from hardset.compute.models import public_name
 from hardset.records import CONTROL
 from hardset.report.document import Block, Cell, TableBlock, Text, counted, listed
+from hardset.report.rates import explanations
 from hardset.report.standings import TESTS
-from hardset.report.view import View, spelled
+from hardset.report.view import RATES, View, heading, spelled, standing
 
 _MISSING = {"error": "none", "intersect": "left out for all systems", "empty": "counted as failures"}
 _UNITS = {
@@ -35,7 +36,7 @@ def method_blocks(view: View) -> list[Block]:
         "Resampling": f"{statistics.draws:,} draws, seed {statistics.seed}",
         **({"Unit of resampling": units} if (units := _describe_units(view)) else {}),
         "Missing outputs": _MISSING.get(statistics.missing, statistics.missing),
-        **{spelled(metric): described.signature for metric, described in about.metrics.items()},
+        **{heading(metric): about.metrics[metric].signature for metric in sorted(about.metrics, key=standing)},
         "hardset": about.hardset,
     }
     blocks: list[Block] = [
@@ -61,11 +62,14 @@ def _paragraph(view: View) -> str:
     testset, statistics, suite = about.testset, about.statistics, about.testset.suite
     where = f"the suite {suite.name} {suite.version}" if suite else testset.name
     identity = suite.content_hash if suite else testset.sha256
-    metrics = [f"{spelled(metric)} ({about.metrics[metric].signature})" for metric in view.metrics]
+    metrics = [
+        f"{'the ' * (metric in RATES)}{spelled(metric)} ({about.metrics[metric].signature})" for metric in view.metrics
+    ]
     sentences = [
         f"We evaluated {counted(len(view.systems), 'system')} on {where} ({about.pair}, "
         f"{counted(testset.items, 'item')}, hash {identity[:12]}) with hardset {about.hardset}.",
         f"We report {listed(metrics)}.",
+        *explanations(view),
     ]
     if CONTROL in view.categories:
         sentences.append("Overall scores leave out the control items.")

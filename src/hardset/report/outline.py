@@ -1,11 +1,9 @@
 """The sections of an evaluation's report, in order."""
 
-from collections import defaultdict
-
 from hardset.report.answer import answer_blocks
 from hardset.report.by_category import dimension_blocks
-from hardset.report.colours import shade
-from hardset.report.document import ITEMS, Block, Cell, Report, Section, TableBlock, Text, counted, percent
+from hardset.report.document import FAILURES, ITEMS, Block, Report, Section, Text, counted
+from hardset.report.failures import flag_blocks, rule_blocks
 from hardset.report.method import method_blocks
 from hardset.report.sampling import sampling_blocks
 from hardset.report.standings import leaderboard_blocks, significance_blocks
@@ -23,7 +21,8 @@ def outline(view: View) -> Report:
         Section("dimensions", "Dimensions", dimension_blocks(view)),
         Section("significance", "Significance", significance_blocks(view)),
         Section("sampling", "Non-determinism", sampling_blocks(view)),
-        Section(ITEMS, "Items", _flags(view)),
+        Section(FAILURES, "Failures", rule_blocks(view)),
+        Section(ITEMS, "Items", list(flag_blocks(view))),
         Section("method", "Method", method_blocks(view)),
     ]
     title = f"Evaluation on {suite.name} {suite.version}" if suite else f"Evaluation on {about.testset.name}"
@@ -37,17 +36,3 @@ def _left_out(view: View) -> list[Block]:
         f"Only {len(view.shown_categories)} of {len(view.categories)} categories can be chosen. The TSV files have all."
     )
     return [Text(key="left-out", sentences=[note])]
-
-
-def _flags(view: View) -> list[Block]:
-    rates: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for row in view.evaluation.flags:
-        rates[row.system, row.flag][row.category] = row.rate
-    categories = list(dict.fromkeys(row.category for row in view.evaluation.flags))
-
-    def cell(rate: float | None) -> Cell:
-        return Cell("") if rate is None else Cell(percent(rate, 1), "" if rate else "muted", shade(-(rate**0.5)))
-
-    rows = [[*map(Cell, key), *(cell(found.get(name)) for name in categories)] for key, found in rates.items()]
-    headers = ["System", "Flag", *categories]
-    return [TableBlock(key="flags", title="Flagged outputs", words=2, headers=headers, rows=rows)] if rows else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hardset.report.document import Block, Cell, Chart, Series, TableBlock, Text, counted, figure, named, percent
-from hardset.report.view import View, grouped, scope, spelled
+from hardset.report.view import View, grouped, heading, scope, spelled
 from hardset.results import Planning, Ranking, Score, Stability, Variation
 
 INNER = "inner"
@@ -36,6 +36,8 @@ def sampling_blocks(view: View) -> list[Block]:
         ]
         for block in found:
             block.metric, block.category = place
+            if isinstance(block, TableBlock) and view.is_open(*place):
+                block.caption += " Undecided outputs count as not passed."
         blocks += found
     return blocks
 
@@ -87,7 +89,7 @@ def _variation(view: View, board: list[Score], own: list[Variation], inner: list
         texts = [row.system, str(row.n), figure(row.mean, digits), figure(row.std, digits), share]
         return list(map(Cell, texts + [shared.get(row.system, "")] * bool(shared)))
 
-    headers = ["System", "n", spelled(metric), "Spread in a source", "Variance from sampling"]
+    headers = ["System", "n", heading(metric), "Spread in a source", "Variance from sampling"]
     yield TableBlock(
         key="variation", title=f"How samples vary, on {scope(board[0].category)}",
         caption="The spread is the standard deviation among one source's samples, averaged over sources."
@@ -110,7 +112,7 @@ def _rankings(view: View, board: list[Score], rankings: list[Ranking]) -> Iterat
         return [found[system, kind].score if (system, kind) in found else math.nan for system in systems]
 
     yield TableBlock(
-        key="samples", half=True, title=f"{spelled(metric)} by the sample kept, on {scope(board[0].category)}",
+        key="samples", half=True, title=f"{heading(metric)} by the sample kept, on {scope(board[0].category)}",
         caption="The score, and the rank in brackets, if each source kept only its best, its worst or a random sample.",
         headers=["System", *kinds],
         rows=[[Cell(system), *(cell(found.get((system, kind))) for kind in kinds)] for system in systems],
@@ -120,7 +122,7 @@ def _rankings(view: View, board: list[Score], rankings: list[Ranking]) -> Iterat
     greedy = [Series("greedy", scores("greedy"))] if "greedy" in kinds else []
     yield Chart(
         key="samples", half=True, kind="intervals", title="From the worst sample to the best",
-        caption="The line is a range, not a confidence interval.", axis=spelled(metric), labels=systems,
+        caption="The line is a range, not a confidence interval.", axis=heading(metric), labels=systems,
         series=[Series("mean", scores("mean"), low, high), *greedy],
     )  # fmt: skip
 

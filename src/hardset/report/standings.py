@@ -2,12 +2,16 @@
 
 from hardset.report.colours import shade
 from hardset.report.document import Block, Cell, Chart, Series, TableBlock, counted, figure, interval, p_value
-from hardset.report.view import View, grouped, rank_range, scope, spelled
+from hardset.report.view import View, grouped, heading, rank_range, scope, spelled
 from hardset.results import Score
 
 TESTS = {"bootstrap": "paired bootstrap resampling", "randomisation": "paired approximate randomisation"}
 RANGES = (
     "A range holds the ranks that the tests leave open, and bold marks the systems that no other significantly beats."
+)
+BOUNDS = (
+    "Undecided outputs leave a rate between two bounds: the lower if all of them fail, and the upper if all pass. "
+    "Ranks and differences go by the lower bound, and a pair whose bounds overlap is not called significant."
 )
 
 
@@ -24,10 +28,12 @@ def leaderboard_blocks(view: View) -> list[Block]:
 def _leaderboard(view: View, board: list[Score]) -> TableBlock:
     metric, category = board[0].metric, board[0].category
     digits, ranked = view.digits(metric), board[0].rank is not None and len(board) > 1
+    is_open = view.is_open(metric, category)
     rows = [
         [
             Cell(row.system),
-            Cell(figure(row.score, digits), "strong" if ranked and row.rank_low == 1 else ""),
+            Cell(view.bounds(row), "strong" if ranked and row.rank_low == 1 else ""),
+            *[Cell(figure(row.undecided, digits))] * is_open,
             Cell(interval(row.low, row.high, digits)),
             *((Cell(str(row.rank)), Cell(rank_range(row))) if ranked else ()),
         ]
@@ -35,9 +41,10 @@ def _leaderboard(view: View, board: list[Score]) -> TableBlock:
     ]
     return TableBlock(
         key="leaderboard", metric=metric, category=category, half=True,
-        title=f"{spelled(metric)} on {scope(category)}",
-        caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}." + f" {RANGES}" * ranked,
-        headers=["System", spelled(metric), "95% interval", *(("Rank", "Rank range") if ranked else ())],
+        title=f"{heading(metric)} on {scope(category)}",
+        caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}." + f" {RANGES}" * ranked
+        + f" {BOUNDS}" * is_open,
+        headers=["System", heading(metric), *["Undecided"] * is_open, "95% interval", *["Rank", "Rank range"] * ranked],
         rows=rows,
     )  # fmt: skip
 
@@ -46,13 +53,17 @@ def _intervals(view: View, board: list[Score]) -> Chart:
     metric, category = board[0].metric, board[0].category
     scores, low, high = zip(*((row.score, row.low, row.high) for row in board), strict=True)
     ranked = board[0].rank is not None and len(board) > 1
+    series = [Series(spelled(metric), scores, low, high)]
+    if view.is_open(metric, category):
+        upper = [row.score + row.undecided for row in board]
+        series = [Series("lower bound", scores, low, high), Series("upper bound", upper)]
     caption = "Rank ranges are in brackets. Overlap does not mean a tie: the tests compare systems item by item."
     return Chart(
         key="leaderboard", metric=metric, category=category, half=True, kind="intervals",
         title="Scores with 95% intervals",
         caption=caption * ranked,
-        axis=f"{spelled(metric)} on {scope(category)}",
-        labels=[row.system for row in board], series=[Series(spelled(metric), scores, low, high)],
+        axis=f"{heading(metric)} on {scope(category)}",
+        labels=[row.system for row in board], series=series,
         notes=[rank_range(row) for row in board] if ranked else (),
     )  # fmt: skip
 
@@ -64,7 +75,7 @@ def _all_metrics(view: View, category: str) -> TableBlock:
     def cell(row: Score | None) -> Cell:
         if not row:
             return Cell("")
-        score = figure(row.score, view.digits(row.metric))
+        score = view.bounds(row)
         if not row.rank or len(view.systems) == 1:
             return Cell(score)
         fill = shade(0.6 * (1 - row.rank / len(view.systems)))
@@ -74,7 +85,7 @@ def _all_metrics(view: View, category: str) -> TableBlock:
     return TableBlock(
         key="metrics", heat=True, category=category, title=f"Every metric on {scope(category)}",
         caption=f"Ranks are in brackets. {RANGES}" if view.systems[1:] else "",
-        headers=["System", *map(spelled, boards)],
+        headers=["System", *map(heading, boards)],
         rows=[[Cell(system), *(cell(found.get((system, metric))) for metric in boards)] for system in systems],
     )  # fmt: skip
 
@@ -108,10 +119,11 @@ def significance_blocks(view: View) -> list[Block]:
                 caption += f". A single test finds a difference of about {detectable} four times in five"
             else:
                 caption += ". There are too few independent units for any difference to be significant"
+        caption += "." + f" {BOUNDS}" * view.is_open(metric, category)
         blocks.append(
             TableBlock(
                 key="significance", metric=metric, category=category, upright_headers=len(board) > 5, heat=True,
-                title=f"Differences in {spelled(metric)} on {scope(category)}", caption=caption + ".",
+                title=f"Differences in {spelled(metric)} on {scope(category)}", caption=caption,
                 headers=["", *(row.system for row in board[1:])], rows=rows,
             )
         )  # fmt: skip

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,21 @@ def write_results(evaluation: Evaluation, page: bytes, folder: Path, overwrite: 
     """Write the folder. Every table is there, if only as a header, so that overwriting leaves no stale one behind."""
     with new_folder(folder, overwrite) as draft:
         for name, row_type in TABLES.items():
-            (draft / f"{name}.tsv").write_bytes(tsv(row_type._fields, getattr(evaluation, name)))
+            (draft / f"{name}.tsv").write_bytes(_table_bytes(row_type._fields, getattr(evaluation, name)))
         for name, file in _TEXTS.items():
             with (draft / file).open("wb") as stream:
                 stream.writelines(block.gzip for block in getattr(evaluation, name).blocks)
         (draft / PAGE).write_bytes(page)
         (draft / ABOUT).write_bytes(json_document(evaluation.about.as_json()))
+
+
+def _table_bytes(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> bytes:
+    """Names and outcomes repeat in hundreds of thousands of rows, so each distinct value is formatted once."""
+    values = list(set(chain.from_iterable(rows)))
+    # The second column keeps an empty cell from being quoted, as it would be if it stood alone on its line.
+    lines = tsv((), ((value, None) for value in values)).split(b"\n")[1:-1]
+    cell = {value: line[:-1] for value, line in zip(values, lines, strict=True)}.__getitem__
+    return tsv(columns, ()) + b"".join([b"\t".join(map(cell, row)) + b"\n" for row in rows])
 
 
 def read_results(folder: Path, skip: Collection[str] = ()) -> Evaluation:

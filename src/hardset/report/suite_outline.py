@@ -26,15 +26,18 @@ def suite_outline(suite: Suite) -> Report:
     """Return the report on a suite. A folder of items alone has no manifest, and so no account of how it was made."""
     items, manifest = suite.items, suite.manifest or Manifest(name=suite.name, pair="", categories={})
     notes = [Text(key="notes", title="Read with care", kind="caution", sentences=manifest.notes)]
+    checks = _checks(items)
     rows = [
-        [Cell(category), Cell(item.source), Cell(item.evidence.get("summary", ""))]
+        [Cell(category), Cell(item.source), Cell(item.evidence.get("summary", "")), *[_lists(item)] * bool(checks)]
         for category, chosen in examples_of(items).items()
         for item in chosen
     ]
-    examples = TableBlock(key="examples", words=3, headers=["Category", "Sentence", "Why"], rows=rows)
+    headers = ["Category", "Sentence", "Why", *["Checks"] * bool(checks)]
+    examples = TableBlock(key="examples", words=len(headers), headers=headers, rows=rows)
     sections = [
         Section("counts", "Counts and lengths", [*_counts(manifest, items), *(notes if manifest.notes else [])]),
         Section("rejections", "What was refused", _rejections(manifest)),
+        Section("checks", "Checks", checks),
         Section("examples", "Examples", [examples]),
         Section(ITEMS, "Items", []),
         Section("method", "Method", _method(manifest) if suite.manifest else []),
@@ -75,6 +78,27 @@ def _counts(manifest: Manifest, items: Sequence[Item]) -> list[Block]:
             series=[Series("median", [median(row) for row in lengths.values()], low, high)],
         ),
     ]  # fmt: skip
+
+
+def _lists(item: Item) -> Cell:
+    lists = (
+        f"{title} ({code}): {', '.join(forms)}."
+        for code, check in item.checks.items()
+        for title, forms in (("Accepted", check.accept), ("Rejected", check.reject))
+        if forms
+    )
+    return Cell(" ".join(lists))
+
+
+def _checks(items: Sequence[Item]) -> list[Block]:
+    rows = []
+    for code in sorted({code for item in items for code in item.checks}):
+        for name, places in category_members(items).items():
+            if checks := [items[at].checks[code] for at in places if code in items[at].checks]:
+                forms = sum(len(check.accept) for check in checks), sum(len(check.reject) for check in checks)
+                rows.append([Cell(code), Cell(name), *(Cell(f"{count:,}") for count in (len(checks), *forms))])
+    headers = ["Language", "Category", "Items with a check", "Accepted forms", "Rejected forms"]
+    return [TableBlock(key="checks", words=2, headers=headers, rows=rows)] if rows else []
 
 
 def _rejections(manifest: Manifest) -> list[Block]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 import click
 from rich import box
@@ -13,8 +13,9 @@ from rich.text import Text
 from hardset.records import ALL, Item, category_members
 from hardset.report.answer import answer, baseline_verdict, cautions
 from hardset.report.document import counted, figure, interval, spell
+from hardset.report.failures import rule_table
 from hardset.report.suite_outline import examples_of
-from hardset.report.view import View, rank_range
+from hardset.report.view import RATES, View, rank_range, standing
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.storage.tables import printable
 from hardset.suite.storage import Suite, require_manifest
@@ -54,12 +55,12 @@ def _bold(text: str) -> str:
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
-    """Print a table for each metric, those of sampling and flags, and the answer in sentences."""
+    """Print a table for each metric, those of sampling, rules and flags, and the answer in sentences."""
     view = View(evaluation)
-    for metric, about in evaluation.about.metrics.items():
+    for metric, about in sorted(evaluation.about.metrics.items(), key=lambda named: standing(named[0])):
         if scores := [row for row in evaluation.scores if row.metric == metric]:
             kind = "diagnostic" if about.diagnostic else view.direction(metric)
-            click.echo(f"\n{_bold(metric)} ({kind})  {printable(about.signature)}")
+            click.echo(f"\n{_bold(metric)} ({'in %, ' * (metric in RATES)}{kind})  {printable(about.signature)}")
             _print_scores(view, scores)
     if evaluation.comparisons:
         click.echo(
@@ -77,9 +78,12 @@ def print_evaluation(evaluation: Evaluation) -> None:
         _print_grid(
             "system", {(row.system, row.metric): f"{row.mean:.4g} ± {row.std:.3g} (n={row.n})" for row in overall}
         )
-    if evaluation.flags:
+    if rules := next(filter(None, (rule_table(view, category) for category in view.categories)), None):
+        click.echo("\n" + _bold(rules.title))
+        print_table(["system", *rules.headers[1:]], ([cell.text for cell in row] for row in rules.rows))
+    if view.other_flags:
         click.echo("\n" + _bold("Flagged outputs"))
-        _print_grid("", {(f"{row.system}: {row.flag}", row.category): f"{row.rate:.1%}" for row in evaluation.flags})
+        _print_grid("", {(f"{row.system}: {row.flag}", row.category): f"{row.rate:.1%}" for row in view.other_flags})
     notes = [f"Note: {caution}" for caution in cautions(view)]
     click.echo("\n".join(["", *map(spell, [*answer(view, view.metrics[0]), *notes, *baseline_verdict(view)])]))
 
@@ -93,7 +97,7 @@ def _print_scores(view: View, scores: list[Score]) -> None:
     def cell(row: Score) -> str:
         bounds = interval(row.low, row.high, digits) if row.category == first else ""
         ranks = f"#{rank_range(row)}" if row.rank and len(leading) > 1 else ""
-        return " ".join(filter(None, (figure(row.score, digits), bounds, ranks)))
+        return " ".join(filter(None, (view.bounds(row), bounds, ranks)))
 
     rows = [[row.system, cell(row), *(cell(cells[row.system, name]) for name in others)] for row in leading]
     footer = []
@@ -106,7 +110,12 @@ def _print_scores(view: View, scores: list[Score]) -> None:
     if means := [row for row in view.of_segments(metric, evaluation.gaps) if row.system == MEAN_OF_SYSTEMS]:
         gaps, label = {row.category: row.gap for row in means}, " (by sentence)" * (means[0].metric != metric)
         footer.append([f"gap to control{label}", *(figure(gaps.get(name, math.nan), digits) for name in sizes)])
-    print_table(["system", *(f"{name} ({size})" for name, size in sizes.items())], rows, footer)
+    headings = ["system", *(f"{name} ({size})" for name, size in sizes.items())]
+    if view.is_open(metric, first):
+        headings.insert(2, "undecided")
+        for row, share in zip_longest(rows + footer, (figure(row.undecided, digits) for row in leading), fillvalue=""):
+            row.insert(2, share)
+    print_table(headings, rows, footer)
 
 
 def _print_grid(corner: str, cells: Mapping[tuple[str, str], str]) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
+from hardset.checks.rules import RULES
 from hardset.difficulty.registry import describe_dimensions
 from hardset.records import ALL, CONTROL
-from hardset.results import Comparison, Evaluation, Score
+from hardset.report.document import figure
+from hardset.results import CRITICAL, PASS, TERM_SUCCESS, Comparison, Evaluation, Flag, Score
 
 Row = TypeVar("Row")
 
@@ -20,11 +22,23 @@ _SPELLINGS = {
 }  # fmt: skip
 _LEXICAL = ("bleu", "ter", "rouge", "meteor", "chrf")
 """The later, the sooner it is shown; any other metric comes before them all."""
+RATES = {PASS: "pass rate", CRITICAL: "critical-error rate", TERM_SUCCESS: "term success rate"}
+"""The metrics that are percentages of outputs or terms, with their names."""
 
 
 def spelled(metric: str) -> str:
     """Spell a metric's name as papers do."""
-    return "-".join(_SPELLINGS.get(part, part) for part in metric.split("-"))
+    return RATES.get(metric) or "-".join(_SPELLINGS.get(part, part) for part in metric.split("-"))
+
+
+def heading(metric: str) -> str:
+    """Name a metric at the start of a title or above a column, with its unit."""
+    return f"{RATES[metric].capitalize()} (%)" if metric in RATES else spelled(metric)
+
+
+def standing(metric: str) -> int:
+    """Return a key that puts the pass rate before the quality metrics, and the other rates after them."""
+    return {PASS: -1, CRITICAL: 1, TERM_SUCCESS: 2}.get(metric, 0)
 
 
 def grouped(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
@@ -43,15 +57,19 @@ class View:
         self.alpha = self.about.statistics.alpha
         self.systems = list(dict.fromkeys(row.system for row in evaluation.scores))
         self.metrics = sorted(dict.fromkeys(row.metric for row in evaluation.scores), key=self._precedence)
-        self.categories = list(dict.fromkeys(row.category for row in evaluation.scores))
+        self.categories = sorted(dict.fromkeys(row.category for row in evaluation.scores), key=ALL.__ne__)
+        self.rules = list(RULES) if CRITICAL in self.metrics else []
+        """These flags count as critical errors, and are shown as such."""
+        self.other_flags: list[Flag] = [row for row in evaluation.flags if row.flag not in self.rules]
         self._scores = grouped(evaluation.scores)
         self._digits = dict.fromkeys(self.metrics, 3) | {
-            row.metric: 1 for row in evaluation.scores if abs(row.score) >= 2
+            row.metric: 1 for row in evaluation.scores if abs(row.score) >= 2 or row.metric in RATES
         }
 
-    def _precedence(self, metric: str) -> tuple[bool, int]:
+    def _precedence(self, metric: str) -> tuple[bool, int, int]:
         family = metric.removeprefix("sentence-").split("-")[0].rstrip("+")
-        return self.diagnostic(metric), -(_LEXICAL.index(family) if family in _LEXICAL else len(_LEXICAL))
+        lexical = _LEXICAL.index(family) if family in _LEXICAL else len(_LEXICAL)
+        return self.diagnostic(metric), standing(metric), -lexical
 
     def diagnostic(self, metric: str) -> bool:
         """Say whether the metric names no winner."""
@@ -70,6 +88,21 @@ class View:
     def digits(self, metric: str) -> int:
         """Return how many decimals the metric is shown with."""
         return self._digits.get(metric, 1)
+
+    def bounds(self, row: Score) -> str:
+        """Return a score as text or, where outputs are undecided, its two bounds, as in `62.0 to 70.0`."""
+        ends = [row.score, row.score + row.undecided] if row.undecided else [row.score]
+        return " to ".join(figure(end, self.digits(row.metric)) for end in ends)
+
+    def is_open(self, metric: str, category: str | None = None) -> bool:
+        """Say whether undecided outputs leave a score open, in one category or in any."""
+        categories = self.categories if category is None else [category]
+        return any(row.undecided for name in categories for row in self._scores.get((metric, name), ()))
+
+    def foci(self, category: str) -> str:
+        """Name what a category's checks look at, such as `rare words`, or else its items."""
+        names = {name: dimension.foci for name, dimension in describe_dimensions().items()} | self.about.testset.foci
+        return names.get(category) or ("items" if category == ALL else scope(category))
 
     def of_segments(self, metric: str, rows: Iterable[Any]) -> list[Any]:
         """Return the rows of a metric or, for a corpus metric, those of its sentence-level form."""

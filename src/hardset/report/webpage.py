@@ -7,14 +7,14 @@ from string import Template
 import orjson
 
 from hardset.report.colours import MUTED, SERIES
-from hardset.report.document import ITEMS, Listing, Report, Section
+from hardset.report.document import FAILURES, ITEMS, Listing, Report, Section
 from hardset.report.formats import ReportFormat
 from hardset.report.html import asset, block_html, text
-from hardset.report.view import spelled
-from hardset.results import Packed
+from hardset.report.view import heading
+from hardset.results import CRITICAL, PASS, Packed
 
 GENERATOR = '<meta name="generator" content="hardset">'
-_SCRIPTS = ("page.js", "charts.js", "diff.js", "item.js", "items.js")
+_SCRIPTS = ("page.js", "charts.js", "diff.js", "item.js", "checks.js", "items.js")
 
 
 class Webpage(ReportFormat):
@@ -25,7 +25,12 @@ class Webpage(ReportFormat):
 
     def render(self, document: Report) -> str:
         items, outputs, settings = document.listing or Listing(Packed(), Packed(), {})
-        sections = [section for section in document.sections if section.blocks or (section.key == ITEMS and items)]
+        listed = [metric for metric in (PASS, CRITICAL) if outputs and metric in settings["metrics"]]
+        scripted = {
+            ITEMS: asset("items.html") if items else "",
+            FAILURES: "".join(f'<div class="block" data-failures="{metric}"></div>' for metric in listed),
+        }
+        sections = [section for section in document.sections if section.blocks or scripted.get(section.key)]
         scripts = (f"<script>{asset(name)}</script>\n" for name in _SCRIPTS)
         return Template(asset("page.html")).substitute(
             generator=GENERATOR,
@@ -33,9 +38,9 @@ class Webpage(ReportFormat):
             facts="".join(f"<li>{text(fact)}</li>" for fact in document.facts),
             style=asset("tables.css") + asset("page.css"),
             links="".join(f'<a href="#{section.key}">{section.title}</a>' for section in sections),
-            choices=_choice("metric", document.metrics, list(map(spelled, document.metrics)))
+            choices=_choice("metric", document.metrics, list(map(heading, document.metrics)))
             + _choice("category", document.categories, document.categories),
-            sections="".join(_section(section, document, bool(items)) for section in sections),
+            sections="".join(_section(section, document, scripted.get(section.key, "")) for section in sections),
             settings=text(orjson.dumps(settings | {"colours": SERIES, "muted": MUTED}).decode()),
             payload="".join([*_packed("items", items), *_packed("outputs", outputs), *scripts]),
         )
@@ -49,11 +54,11 @@ def _choice(name: str, values: Sequence[str], labels: Sequence[str]) -> str:
     return f"<label{' hidden' * (len(values) < 2)}>{name.capitalize()} {select}</label>"
 
 
-def _section(section: Section, document: Report, has_items: bool) -> str:
+def _section(section: Section, document: Report, scripted: str) -> str:
+    """`scripted` is the part of the section that the page's script fills."""
     first = document.metrics[:1], document.categories[:1]
-    listing = asset("items.html") if section.key == ITEMS and has_items else ""
     blocks = "".join(block_html(block, hidden=not block.belongs_to(*first)) for block in section.blocks)
-    return f"<section id={section.key}><h2>{section.title}</h2>\n{listing}{blocks}</section>\n"
+    return f"<section id={section.key}><h2>{section.title}</h2>\n{scripted}{blocks}</section>\n"
 
 
 def _packed(name: str, packed: Packed) -> Iterator[str]:

@@ -38,10 +38,19 @@ function edits(from, to) {
   return runs;
 }
 
-function diffed(from, to, withLost) {
+/** The text `to`, with its differences from `from` and its `spans` marked. */
+function diffed(from, to, withLost, spans) {
+  let done = 0;
+  const marked = (text) => {
+    const start = done, length = [...text].length;
+    done += length;
+    const inside = spans.map((span) => span.map((end) => Math.min(Math.max(end - start, 0), length)));
+    return highlighted(text, inside.filter(([first, last]) => first < last));
+  };
   return edits(from, to).flatMap(([kind, text]) => {
-    if (kind === "same") return text;
-    const words = text.trimStart();
-    return kind === "ins" || withLost ? [text.slice(0, -words.length), element(kind, {}, words)] : [];
+    if (kind === "same") return marked(text);
+    const words = text.trimStart(), space = text.slice(0, -words.length);
+    if (kind === "ins") return [...marked(space), element("ins", {}, marked(words))];
+    return withLost ? [space, element("del", {}, words)] : [];
   });
 }

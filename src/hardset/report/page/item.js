@@ -2,7 +2,6 @@
 "use strict";
 
 const [SOURCE_LANGUAGE, TARGET_LANGUAGE] = settings.languages;
-const BASES = { lexicon: "by the lexicon", copy: "kept as it is", guess: "a guess from the words round it, which can be wrong" };
 
 const tag = (text, tone = "") => element("span", { className: `tag ${tone}` }, text.replaceAll("_", " "));
 const figures = (texts) => element("span", { className: "figures" }, texts.map((text) => element("span", {}, text)));
@@ -37,14 +36,11 @@ function provenance(item) {
 }
 
 function opened(item, outputs) {
-  const references = item.references ?? [], word = item.word, metric = byId("metric").value;
+  const references = item.references ?? [], metric = byId("metric").value;
   const body = element("div", { className: "opened" }, provenance(item));
-  if (word) {
-    const [rare, translation] = [word.source, word.translation].map((text) => element("bdi", { className: "name" }, text));
-    body.append(caption("The reference has ", translation, " for ", rare, ` (${BASES[word.basis]}).`));
-  }
-  const marked = (text, place) => line(highlighted(text, word?.reference === place ? [word.span] : []));
-  if (references.length) body.append(group("Reference", references.map(marked)));
+  if (outputs?.focus) body.append(renderingTable(outputs));
+  body.append(...checkLists(item));
+  if (references.length) body.append(group("Reference", references.map((text) => line(text))));
   if (!settings.systems.length) return body;
 
   const chosen = [...new Set([byId("a").value, byId("b").value].map(Number))];
@@ -56,7 +52,8 @@ function opened(item, outputs) {
     body.append(group(settings.systems[system], systemLines(item, outputs, system, against, means[system])));
   }
   const basis = references.length ? "the reference" : "A's first translation";
-  body.append(caption(`Scores are ${label}.`, outputs && byId("diff").value !== "off" && ` Underlined words differ from ${basis}.`));
+  body.append(caption(`The metric is ${label}.`, outputs && byId("diff").value !== "off" && ` Words on blue differ from ${basis}.`,
+    outputs?.focus && " Yellow marks the form by which the check went."));
   return body;
 }
 
@@ -65,10 +62,10 @@ function systemLines(item, outputs, system, against, mean) {
   const mode = byId("diff").value;
   const shown = (text, sample, score) => {
     const flags = (outputs.flags ?? []).filter((flag) => flag[0] === system && flag[1] === sample).map((flag) => tag(flag[2], "bad"));
-    const found = sample === "greedy" ? outputs.greedy_word?.[system][0] : outputs.word?.[system][sample];
-    const word = found !== undefined && element("bdi", { className: `tag ${found ? "good" : "bad"}` }, `${found ? "✓" : "✗"} ${item.word.translation}`);
-    const parts = mode === "off" || against === undefined ? text : diffed(against, text, mode === "full");
-    return line(parts, [sample === "greedy" && tag("greedy"), word, ...flags], [figure(score)]);
+    const finding = sample === "greedy" ? outputs.greedy_focus?.[system] : outputs.focus?.[system]?.[sample], spans = spansOf(finding);
+    const parts = mode === "off" || against === undefined ? highlighted(text, spans) : diffed(against, text, mode === "full", spans);
+    const isOpen = byId("metric").value === "pass" && finding?.[0] === "undecided";
+    return line(parts, [sample === "greedy" && tag("greedy"), finding && outcomeTag(finding[0]), ...flags], [figure(isOpen ? NaN : score)]);
   };
   const lines = samples.map((text, sample) => shown(text, sample, samples.length === 1 ? mean : scores[sample]));
   if (samples.length !== 1) lines.push(line("", [tag("mean")], [figure(mean)]));

@@ -22,15 +22,18 @@ async function outputsOf(item) {
 }
 
 const searchable = (texts) => texts.flat().join("\n").toLowerCase();
-let translations;
+const inChosenCategory = (item) => byId("category").value === "all" || item.categories.includes(byId("category").value);
+let everyOutput, translations;
 
-async function searchableTranslations() {
-  const texts = [];
-  for (const block of outputBlocks) {
-    for (const row of (await unpack(block)).map((line) => JSON.parse(line))) texts.push(searchable([...row.samples, row.greedy ?? []]));
-  }
-  return texts;
+/** A block at a time, so that the page keeps responding. */
+async function parsedOutputs() {
+  const rows = [];
+  for (const block of outputBlocks) for (const line of await unpack(block)) rows.push(JSON.parse(line));
+  return rows;
 }
+
+const allOutputs = () => (everyOutput ??= parsedOutputs());
+const searchableTranslations = async () => (await allOutputs()).map((row) => searchable([...row.samples, row.greedy ?? []]));
 
 /** The mean of all systems, A, B, and A minus B. */
 function scoresOf(item) {
@@ -55,12 +58,14 @@ function sorted(items) {
 }
 
 async function matching(items) {
-  const category = byId("category").value, query = byId("search").value.trim().toLowerCase(), flagged = byId("flagged").checked;
+  const outcome = byId("outcome").value, query = byId("search").value.trim().toLowerCase(), flagged = byId("flagged").checked;
   if (query && byId("deep").checked && !translations) byId("count").textContent = "Unpacking the translations…";
   const deep = query && byId("deep").checked ? await (translations ??= searchableTranslations()) : null;
+  const outputs = outcome && (await allOutputs());
   return items.filter(
     (item) =>
-      (category === "all" || item.categories.includes(category)) &&
+      inChosenCategory(item) &&
+      (!outcome || hasOutcome(outputs[item.place], outcome)) &&
       (!flagged || item.flagged) &&
       (item.id.toLowerCase() === query || item.text.includes(query) || deep?.[item.place].includes(query)),
   );
@@ -68,6 +73,10 @@ async function matching(items) {
 
 function prepareFilters(items) {
   const has = { scores: settings.systems.length, rivals: settings.systems.length > 1, outputs: outputBlocks.length, flags: items.some((item) => item.flagged) };
+  has.pass = has.outputs && "pass" in settings.metrics;
+  has.critical = has.outputs && "critical" in settings.metrics;
+  has.checks = has.pass || has.critical;
+  has["pass rivals"] = has.pass && has.rivals;
   for (const control of document.querySelectorAll("[data-needs]")) control.hidden = !has[control.dataset.needs];
   const leaders = settings.metrics[byId("metric").value]?.order ?? [];
   ["a", "b"].forEach((id, rank) => {
@@ -78,7 +87,7 @@ function prepareFilters(items) {
 async function startList() {
   const lines = (await Promise.all([...document.querySelectorAll("script.items")].map(unpack))).flat();
   const items = lines.map((line, place) => ({ categories: [], ...JSON.parse(line), place }));
-  for (const item of items) item.text = searchable([item.source, item.references ?? [], item.evidence ?? [], item.title ?? []]);
+  for (const item of items) item.text = searchable([item.source, item.references ?? [], item.evidence ?? [], item.title ?? [], ...Object.values(item.checks ?? {}).flatMap(Object.values)]);
   prepareFilters(items);
   let found = [], page = 0, latest = 0;
 
@@ -114,6 +123,7 @@ async function startList() {
   byId("next").onclick = () => (page++, show());
   onChoice(update);
   await update();
+  if (document.querySelector("[data-failures]")) await startFailures(items);
 }
 
 if (byId("browser")) startList();

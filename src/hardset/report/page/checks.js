@@ -1,0 +1,122 @@
+// What the checks found: an item's lists and renderings, the filter by outcome, and each system's failures.
+"use strict";
+
+const OUTCOMES = { pass: ["✓ pass", "good"], fail: ["✗ fail", "bad"], undecided: ["? undecided", ""] };
+const FAILURES_AT_ONCE = 100;
+
+const outcomeTag = (outcome) => tag(...OUTCOMES[outcome]);
+const excerpt = (text, [start, end]) => [...text].slice(start, end).join("");
+const written = (parts, lang = TARGET_LANGUAGE) => element("bdi", { lang }, parts);
+const commas = (parts) => parts.flatMap((part) => [", ", part]).slice(1);
+
+/** A finding is [outcome, start, end], with nulls if no listed form stands in the output. */
+const spansOf = (finding) => (Number.isInteger(finding?.[1]) ? [finding.slice(1)] : []);
+
+function textTable(headers, rows) {
+  const row = (kind, cells) => element("tr", {}, cells.map((cell) => element(kind, {}, cell)));
+  return element("table", { className: "texts" }, element("thead", {}, row("th", headers)), element("tbody", {}, rows.map((cells) => row("td", cells))));
+}
+
+/** Groups of equal entries, in the order in which they first occur. */
+function groupsOf(entries, keyOf) {
+  const groups = new Map();
+  for (const entry of entries) {
+    const key = JSON.stringify(keyOf(entry));
+    groups.has(key) ? groups.get(key).push(entry) : groups.set(key, [entry]);
+  }
+  return [...groups.values()];
+}
+
+const shareOf = (count, samples) => samples.length > 1 && element("span", { className: "muted" }, ` (${count} of ${samples.length})`);
+
+function checkLists(item) {
+  return Object.entries(item.checks ?? {}).flatMap(([language, check]) =>
+    [["accept", "Accepted", "good"], ["reject", "Rejected", "bad"]].filter(([list]) => check[list].length).map(([list, title, tone]) => {
+      const forms = check[list].map((form) => element("bdi", { className: `tag ${tone}`, lang: language }, form));
+      return group(`${title} (${language})`, element("div", { className: "forms" }, forms));
+    }));
+}
+
+/** Which systems wrote which rendering of the focus, the commonest first. */
+function renderingTable(outputs) {
+  const found = outputs.focus.flatMap((findings, system) => (findings ?? []).map((finding, sample) => {
+    const text = outputs.samples[system][sample], [span] = spansOf(finding);
+    return { system, outcome: finding[0], form: span && excerpt(text, span), lack: text.trim() ? "no listed form" : "empty output" };
+  }));
+  const renderings = groupsOf(found, ({ outcome, form, lack }) => [outcome, form?.toLowerCase() ?? lack]).sort((x, y) => y.length - x.length);
+  const rows = renderings.map((entries) => {
+    const { outcome, form, lack } = entries[0];
+    const systems = groupsOf(entries, ({ system }) => system).map((own) =>
+      element("span", {}, element("bdi", {}, settings.systems[own[0].system]), shareOf(own.length, outputs.samples[own[0].system])));
+    return [form ? written(form) : element("i", { className: "muted" }, lack), outcomeTag(outcome), commas(systems)];
+  });
+  return element("div", { className: "renderings" }, textTable(["Rendering", "Outcome", "Systems"], rows));
+}
+
+function hasOutcome(outputs, wanted) {
+  const outcomes = (outputs.focus ?? []).map((findings) => (findings ?? []).map(([outcome]) => outcome)), all = outcomes.flat();
+  if (wanted === "a") return outcomes[byId("a").value]?.includes("fail");
+  if (wanted === "pass") return all.length && all.every((outcome) => outcome === "pass");
+  if (wanted === "critical") return outputs.flags?.some((flag) => settings.rules.includes(flag[2]));
+  return all.includes(wanted);
+}
+
+const markedSource = (item) => written(highlighted(item.source, item.spans ?? []), SOURCE_LANGUAGE);
+const wholeOutput = (text) => (text.trim() ? written(text) : element("i", { className: "muted" }, "nothing"));
+
+/** For each metric: how to find one system's failures on an item, and the cells of a group of equal ones. */
+const FAILURE_LISTS = {
+  pass: {
+    title: "Where each system got the focus wrong",
+    headers: ["Focus", "It wrote", "Source"],
+    failures: (outputs, system) => (outputs.focus?.[system] ?? []).flatMap((finding, sample) => {
+      const text = outputs.samples[system][sample], [span] = spansOf(finding);
+      return finding[0] === "fail" ? [{ text: span ? excerpt(text, span) : text }] : [];
+    }),
+    cells: (item, { text }, share) => [
+      item.spans && written(excerpt(item.source, item.spans[0]), SOURCE_LANGUAGE), [wholeOutput(text), share], markedSource(item),
+    ],
+  },
+  critical: {
+    title: "Each system's critical errors",
+    headers: ["Rule", "It wrote", "Source"],
+    failures: (outputs, system) => {
+      const broken = (outputs.flags ?? []).filter(([own, sample, rule]) => own === system && sample !== "greedy" && settings.rules.includes(rule));
+      return groupsOf(broken, (flag) => flag[1]).map((flags) => ({ text: outputs.samples[system][flags[0][1]], rules: flags.map((flag) => flag.slice(2)) }));
+    },
+    cells: (item, { text, rules }, share) => [
+      rules.map(([rule, detail]) => element("div", {}, tag(rule, "bad"), detail && [" ", element("bdi", {}, detail)])),
+      [wholeOutput(text), share], written(item.source, SOURCE_LANGUAGE),
+    ],
+  },
+};
+
+function systemFailures(list, system, items, outputs) {
+  const failed = items.map((item) => [item, list.failures(outputs[item.place], system)]).filter(([, failures]) => failures.length);
+  const count = `${failed.length.toLocaleString("en")} item${failed.length === 1 ? "" : "s"}`;
+  const summary = element("summary", {}, element("bdi", { className: "source" }, settings.systems[system]), element("span", { className: "muted" }, count));
+  const details = element("details", {}, summary);
+  function show(most) {
+    const rows = failed.slice(0, most).flatMap(([item, failures]) => groupsOf(failures, (failure) => failure).map((equal) =>
+      list.cells(item, equal[0], shareOf(equal.length, outputs[item.place].samples[system]))));
+    const more = most < failed.length && element("button", { type: "button", onclick: () => show(most + FAILURES_AT_ONCE) }, "Show more");
+    details.replaceChildren(summary, element("div", { className: "opened" }, rows.length ? textTable(list.headers, rows) : caption("It has none."), more));
+  }
+  details.ontoggle = () => details.open && show(FAILURES_AT_ONCE);
+  return details;
+}
+
+async function startFailures(items) {
+  const outputs = await allOutputs();
+  const partial = items.length < settings.total && caption("These lists cover only the items that this page holds. checks.tsv has every outcome.");
+  function show() {
+    const chosen = items.filter(inChosenCategory);
+    for (const block of document.querySelectorAll("[data-failures]")) {
+      const metric = block.dataset.failures, list = FAILURE_LISTS[metric];
+      const systems = settings.metrics[metric].order.map((name) => systemFailures(list, settings.systems.indexOf(name), chosen, outputs));
+      block.replaceChildren(...[element("h3", {}, list.title), element("div", { className: "systems" }, systems), partial].filter(Boolean));
+    }
+  }
+  byId("category").addEventListener("change", show);
+  show();
+}
