@@ -11,20 +11,20 @@ translate_all() {  # TESTSET FOLDER
   done
 }
 
-echo "== A mined suite. It has no references, so LaBSE and INNER describe the systems."
+echo "== A mined suite. It has no references, so LaBSE, INNER and critical errors describe the systems."
 hardset build --pair en-de --size 20 -o demo/suite
 translate_all demo/suite demo/runs
-hardset evaluate demo/suite demo/runs/* --metrics labse,inner --overwrite -o demo/results
+hardset evaluate demo/suite demo/runs/* --metrics labse,inner,critical --overwrite -o demo/results
 
 if [[ ! -f $parallel ]]; then
   echo "To rank the models by chrF too, give English TAB German lines: make demo PARALLEL=FILE"
   exit
 fi
-echo "== 200 lines with references, sliced by difficulty and ranked by ExpectoSample chrF."
+echo "== 200 lines with references, sliced by difficulty and ranked by ExpectoSample chrF and by critical errors."
 lines=$(gzip -dcf "$parallel" | wc -l)
 mkdir -p demo/lines
 gzip -dcf "$parallel" | awk -F'\t' -v step=$((lines > 200 ? lines / 200 : 1)) \
   'NR % step == 0 && ++taken <= 200 { print $1 > "demo/lines/source.txt"; print $2 > "demo/lines/reference.txt" }'
 translate_all demo/lines/source.txt demo/lines/runs
 hardset evaluate demo/lines/source.txt demo/lines/runs/* --reference demo/lines/reference.txt \
-  --metrics sentence-chrf --by-difficulty --overwrite -o demo/lines/results
+  --metrics sentence-chrf,critical --by-difficulty --overwrite -o demo/lines/results

@@ -1,4 +1,4 @@
-"""Baselines, warnings about selection, flags, and rare words."""
+"""Baselines, warnings about selection, and flags."""
 
 import json
 
@@ -6,8 +6,6 @@ import pytest
 
 import hardset
 from hardset import EvaluateOptions, HardsetError
-from hardset.evaluation.rare_words import RareWords
-from hardset.text.languages import get_pair
 from tests.evaluation.test_evaluate import Length, table
 from tests.report.invented import write_run, write_suite
 
@@ -29,7 +27,7 @@ def test_a_loss_in_one_dimension_fails_the_gate(suite, run, tmp_path):
     worse = {(row["metric"], row["category"], float(row["delta"]) > 0) for row in rows if row["outcome"] == "worse"}
     assert worse == {("chrf", "grammar", False), ("ter", "grammar", True)}
     least = min(rows, key=lambda row: float(row["p"]))
-    assert float(least["p_adjusted"]) == pytest.approx(2 * 8 * float(least["p"]))
+    assert float(least["p_adjusted"]) == pytest.approx(3 * 8 * float(least["p"]))
 
 
 def test_a_gate_that_could_not_fail_is_refused(suite, run, tmp_path):
@@ -74,19 +72,3 @@ def test_flags_are_kept_by_sample_and_counted_on_scored_items(write):
     found = hardset.evaluate(source, systems, pair="de-en", metrics=[Length()], options=options)
     assert found.flags == [("run", "all", "truncated", 0.25), ("gappy", "all", "empty", 0.5)]
     assert json.loads(next(iter(found.outputs)))["flags"] == [[0, 1, "truncated"], [1, 0, "empty"]]
-
-
-def test_the_translation_of_a_rare_word():
-    known = {"müller": "miller", "fand": "found", "den": "the", "am": "by", "fluss": "river", "kunkel": "distaff"}
-    finder = RareWords(get_pair("de-en"), lambda word: {known[word]: 1.0} if word in known else {}, None)
-
-    def found(word, reference):
-        answer = finder.translation(f"Der Müller fand den {word} am Fluss.", (20, 20 + len(word)), [reference])
-        return answer and (reference[slice(*answer["span"])], answer["basis"])
-
-    assert found("Kunkel", "By the river the miller found the distaff.") == ("distaff", "lexicon")
-    assert found("Quipu", "The miller found the quipu by the river.") == ("quipu", "copy")
-    assert found("Wetzstein", "The miller found the whetstone by the river.") == ("whetstone", "guess")
-    assert found("Wetzstein", "Scythes, sickles, hones, flails.") is None
-    assert finder.appears("whetstone", ["Two Whetstones.", "a stone", "whetstoneless"]) == [True, False, False]
-    assert RareWords(get_pair("en-zh"), None, None).appears("纺锤", ["一个紡錘。", "一个锤子"]) == [True, False]

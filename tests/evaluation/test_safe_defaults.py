@@ -112,7 +112,7 @@ def loaded(write):
 @pytest.mark.parametrize("name", ["metricx", "MetricX-24-Hybrid", "mqm", "human_MQM", "hter", "errors"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_an_error_metric_is_known_by_name_in_either_sign(loaded, name, sign):
-    best, found = loaded({name: lambda errors: sign * errors}, baseline="good")
+    best, found = loaded({name: lambda errors: sign * errors}, baseline="good", critical=False)
     assert (best, [row.outcome for row in found.regressions]) == ({"good"}, ["worse"])
 
 

@@ -1,6 +1,7 @@
 """`hardset evaluate`."""
 
 import math
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,9 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option(
     "--metrics",
     help=f"Any of {', '.join(METRICS)}, or your own as module:Name. A neural one also takes NAME=MODEL.  "
-    f"[default: {','.join(DEFAULT)}]",
+    f"[default: {','.join(DEFAULT)}, and pass where the suite has checks]",
 )
+@click.option("--glossary", metavar="FILE", help="Source terms, and the translations that outputs must use.")
 @click.option("--precision", type=click.Choice(["fp32", "bf16", "fp16"]), default="fp32", help="Of neural metrics.")
 @click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
 @click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
@@ -57,6 +59,7 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option("--detect", multiple=True, metavar="METRIC=D", callback=_differences, help="Plan for this difference.")
 @click.option("--baseline", metavar="NAME", help="Test every system against this one, in every metric and category.")
 @click.option("--fail-if-worse", is_flag=True, help="Exit with status 3 if one is significantly worse than it.")
+@click.option("--critical/--no-critical", default=True, help="Whether the baseline's tests include critical errors.")
 @options.engine
 @options.lexicon
 @options.spacy_model
@@ -86,6 +89,9 @@ def evaluate(testset: str, systems: tuple[str, ...], no_cache: bool, fail_if_wor
     main = {name: arguments.pop(name) for name in ("pair", "references", "metrics", "scores", "output")}
     evaluation = evaluate(testset, systems, **main, options=EvaluateOptions(cache=not no_cache, **arguments))
     print_evaluation(evaluation)
+    if any(row.undecided for row in evaluation.scores):
+        pair = ["--pair", main["pair"]] if main["pair"] else []
+        click.echo(f"To grade what is left: {shlex.join(['hardset', 'grade', testset, *systems, *pair])}")
     if main["output"]:
         click.echo(f"Results: {main['output']}\nReport: {Path(main['output'], PAGE)}")
     if fail_if_worse and any(row.outcome == "worse" for row in evaluation.regressions):

@@ -64,9 +64,6 @@ def _reference_lines(done: "ImportedReferences") -> list[str]:
         lines += [f"{flag}: {len(found):,}", *shown, *["  ..."] * (len(shown) < len(found))]
     if done.held_back:
         lines.append(f"Held back {done.held_back:,} (edited_source, wrong_language). --keep-flagged stores them.")
-    items = done.suite.items
+    referenced = sum(bool(item.references) for item in done.suite)
     outcome = f"Added {done.added:,} references in" if done.written else "Nothing new to store, so the suite is"
-    return [
-        *lines,
-        f"{outcome} {done.suite.path}: {sum(bool(item.references) for item in items):,} of {len(items):,} items have row.",
-    ]
+    return [*lines, f"{outcome} {done.suite.path}: {referenced:,} of {len(done.suite):,} items have one."]

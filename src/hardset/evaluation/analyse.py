@@ -3,8 +3,8 @@
 import numpy as np
 
 from hardset import __version__
+from hardset.evaluation.checking import outcome_rows
 from hardset.evaluation.coverage import near_copy_notes
-from hardset.evaluation.evidence import gather_evidence
 from hardset.evaluation.flag_rates import flag_notes, flag_rates
 from hardset.evaluation.item_texts import packed_texts
 from hardset.evaluation.load import Inputs
@@ -43,9 +43,10 @@ def analyse(inputs: Inputs, scores: Scores) -> Evaluation:
         inputs.systems, scores.flags, scores.measured, test_set, np.flatnonzero(inputs.covered)
     )
     evaluation.regressions = regressions(options.baseline, evaluation) if options.baseline is not None else []
-    evaluation.items, evaluation.outputs = packed_texts(inputs, scores, gather_evidence(inputs))
+    evaluation.items, evaluation.outputs = packed_texts(inputs, scores)
+    evaluation.checks = list(outcome_rows(inputs, scores.checked))
     evaluation.about.notes += [
-        *flag_notes(evaluation.flags, scores.measured, test_set, inputs.pair),
+        *flag_notes(evaluation.flags, scores.measured, scores.checked.target),
         *near_copy_notes(inputs.systems),
         *small_category_notes(evaluation.categories, len(scores.shown[0].systems)),
         *blind_spot_notes(evaluation),

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hardset.checks.flags import in_other_chinese_script
-from hardset.checks.rules import failed_rules
 from hardset.evaluation.batches import Scored
 from hardset.evaluation.coverage import Translations
 from hardset.exchange.evaluation_set import EvaluationSet
@@ -14,30 +12,10 @@ from hardset.exchange.system_outputs import SampleFlags
 from hardset.records import ALL
 from hardset.results import Flag
 from hardset.stats.arrays import Floats, Indices
-from hardset.text.languages import Language, Pair, english_name, get_language
+from hardset.text.languages import Language, english_name
 
 NOTED_SHARE = 0.1
 """Of a system's outputs in the wrong script. Each of them loses much of its BLEU and chrF."""
-
-
-def sample_flags(system: Translations, test_set: EvaluationSet, pair: Pair, thorough: bool) -> SampleFlags:
-    """A run brings its flags. Other outputs get every check only beside a neural metric, which faults can fool."""
-    flags, target = dict(system.flags or {}), _as_the_references_write(pair.target, test_set)
-    for place, (source, texts) in enumerate(zip(test_set.sources.texts, system.samples, strict=True)):
-        for sample, text in enumerate(texts):
-            if system.flags is None and (thorough or not text.strip()):
-                flags[place, sample] = list(failed_rules(source, text, Pair(pair.source, target)))
-            elif in_other_chinese_script(source, text, target):
-                flags[place, sample] = list(dict.fromkeys([*flags.get((place, sample), []), "wrong_script"]))
-    return {key: found for key, found in flags.items() if found}
-
-
-def _as_the_references_write(target: Language, test_set: EvaluationSet) -> Language:
-    """Users write `zh` for Traditional references too, and outputs are scored against those."""
-    texts = [row[0] for row in test_set.references[:: max(1, len(test_set.references) // 100)] if row]
-    if 2 * sum(in_other_chinese_script("", text, target) for text in texts) <= len(texts):
-        return target
-    return get_language("zh-Hant" if target.likely_script == "Hans" else "zh")
 
 
 def flag_rates(
@@ -68,7 +46,7 @@ def flag_rates(
     return rows
 
 
-def flag_notes(rates: Sequence[Flag], measured: Sequence[Scored], test_set: EvaluationSet, pair: Pair) -> list[str]:
+def flag_notes(rates: Sequence[Flag], measured: Sequence[Scored], target: Language) -> list[str]:
     """Sentences on inputs that a metric's model cut, and on systems that often write the other Chinese script."""
     cuts = [
         f"{scored.metric.name} saw only the start of {count:,} inputs, which pass its model's limit. "
@@ -77,7 +55,7 @@ def flag_notes(rates: Sequence[Flag], measured: Sequence[Scored], test_set: Eval
         if scored.metric.counts_cuts and (count := int(sum(own.rows[:, -1].sum() for own in scored.systems.values())))
     ]
     return cuts + [
-        f"{row.system} is not in {english_name(_as_the_references_write(pair.target, test_set))} on {row.rate:.0%} of "
+        f"{row.system} is not in {english_name(target)} on {row.rate:.0%} of "
         "the items, but in the other script, which costs it much of its score. Convert it, or check --pair."
         for row in rates
         if (row.flag, row.category) == ("wrong_script", ALL) and row.rate >= NOTED_SHARE

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from hardset.evaluation.batches import Scored
-from hardset.evaluation.evidence import Evidence
 from hardset.evaluation.load import Inputs
 from hardset.evaluation.score import Scores
 from hardset.records import ALL
-from hardset.report.listing import json_bytes
+from hardset.report.listing import item_record, json_bytes
 from hardset.results import Packed
 from hardset.stats.arrays import Floats
 
@@ -52,10 +51,13 @@ def _rounded(values: Floats, digits: int = SAMPLE_DIGITS) -> Floats:
     return np.ascontiguousarray(values.round(max(3, digits - whole_digits)))
 
 
-def packed_texts(inputs: Inputs, scores: Scores, evidence: Evidence) -> tuple[Packed, Packed]:
+def packed_texts(inputs: Inputs, scores: Scores) -> tuple[Packed, Packed]:
     """The lines of `items.jsonl.gz` and of `outputs.jsonl.gz`."""
     test_set, systems = inputs.test_set, list(inputs.systems.values())
     metrics = {scored.metric.name: _of_metric(scored, inputs) for scored in scores.shown}
+    reasons = {place: {"spans": found.spans, "evidence": found.summary} for place, found in inputs.measurements.items()}
+    for place, item in enumerate(test_set.suite.items if test_set.suite is not None else ()):
+        reasons[place] = item_record(item) | reasons.get(place, {})
     categories: list[list[str]] = [[] for _ in inputs.covered]
     for category, places in test_set.categories.items():
         for place in places.tolist() if category != ALL else ():
@@ -67,7 +69,7 @@ def packed_texts(inputs: Inputs, scores: Scores, evidence: Evidence) -> tuple[Pa
 
     def items() -> Iterator[dict[str, Any]]:
         for place, (key, source) in enumerate(zip(test_set.sources.ids, test_set.sources.texts, strict=True)):
-            yield evidence.records.get(place, {}) | {
+            yield reasons.get(place, {}) | {
                 "id": key,
                 "source": source,
                 "references": test_set.references[place],
@@ -90,11 +92,15 @@ def packed_texts(inputs: Inputs, scores: Scores, evidence: Evidence) -> tuple[Pa
                 record["greedy_scores"] = {metric: own.greedy[place] for metric, own in metrics.items()}
             if place in flagged:
                 record["flags"] = flagged[place]
-            if found := evidence.word_found(place, samples):
-                record["word"] = found
+            if place in scores.checked.focus:
+                found = [
+                    [(outcome, *(span or (None, None))) for outcome, span in row] for row in scores.checked.focus[place]
+                ]
+                record["focus"] = [row[: len(own)] for row, own in zip(found, samples, strict=True)]
                 if has_greedy:
-                    greedy = [[] if text is None else [text] for text in record["greedy"]]
-                    record["greedy_word"] = evidence.word_found(place, greedy)
+                    record["greedy_focus"] = [
+                        row[-1] if own.greedy else None for row, own in zip(found, systems, strict=True)
+                    ]
             yield record
 
     return Packed.of(map(json_bytes, items())), Packed.of(map(json_bytes, outputs()))

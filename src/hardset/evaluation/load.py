@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from hardset.checks.glossary import Glossary
 from hardset.compute.engines import check_engine
 from hardset.errors import HardsetError, readable
 from hardset.evaluation.batches import Scored
@@ -18,17 +19,18 @@ from hardset.evaluation.regressions import check_baseline
 from hardset.evaluation.unicode_forms import in_nfc
 from hardset.exchange.evaluation_set import EvaluationSet, load_evaluation_set, require_language
 from hardset.exchange.forms import Data, are_paths
+from hardset.exchange.glossaries import read_glossary
 from hardset.exchange.system_outputs import read_outputs, split_by_system, system_name
 from hardset.metrics.base import Metric
 from hardset.progress import log
-from hardset.records import Measurement
+from hardset.records import Check, Measurement
 from hardset.storage.hashes import digest
 from hardset.storage.paths import optional_path
 from hardset.storage.reading import uncompressed_name
 from hardset.storage.tables import printable
 from hardset.suite.storage import Suite
 from hardset.text.identification import likeliest_language
-from hardset.text.languages import UNKNOWN, Pair, get_pair
+from hardset.text.languages import UNKNOWN, Language, Pair, get_pair
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Inputs:
     """The sources on which the systems are compared."""
     choice: MetricChoice
     loaded: list[Scored]
+    checks: dict[int, Check]
+    """By an item's place. It is empty for an item that has a focus but is not graded yet."""
+    glossary: Glossary | None
     measurements: dict[int, Measurement]
     """Why a source is in a slice by difficulty, by its place."""
     files: list[Path]
@@ -84,8 +89,8 @@ def load(
     """Read what `evaluate` was given."""
     check_engine(options.engine)
     test_set = load_evaluation_set(testset, pair, references, options.categories, options.documents, options.encoding)
-    given = _named(split_by_system(systems), "system", system_name)
-    tables = _named(scores, "scores", lambda path: uncompressed_name(path).stem)
+    given = named_inputs(split_by_system(systems), "system", system_name)
+    tables = named_inputs(scores, "scores", lambda path: uncompressed_name(path).stem)
     if not given and not tables:
         raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
     outputs = {
@@ -97,19 +102,24 @@ def load(
     if options.unicode == "nfc":
         translations, test_set = in_nfc(translations, test_set)
     loaded, score_notes = load_scores(tables, list(translations), test_set.sources, covered, options)
-    choice = choose_metrics(metrics, tables, test_set, languages.target, translations, options)
-    paths = [testset, options.categories, options.documents, *given.values(), *tables.values()]
+    checks, glossary = _checks(test_set, languages.target), None
+    if options.glossary is not None:
+        glossary = read_glossary(options.glossary, languages, options.encoding, test_set.sources)
+    choice = choose_metrics(metrics, tables, test_set, languages.target, translations, checks, glossary, options)
+    paths = [testset, options.categories, options.documents, options.glossary, *given.values(), *tables.values()]
     paths += references if isinstance(references, list | tuple) and are_paths(references) else [references]
     files = [Path(path) for path in paths if isinstance(path, str | os.PathLike)]
     notes = coverage_notes + wrong_language_notes(translations, languages.target) + score_notes + choice.notes
-    inputs = Inputs(test_set, languages, translations, covered, choice, loaded, {}, files, options, notes)
+    inputs = Inputs(
+        test_set, languages, translations, covered, choice, loaded, checks, glossary, {}, files, options, notes
+    )
     if options.baseline is not None:
         check_baseline(options.baseline, inputs.names, inputs.metrics)
     runs = {name: translations[name].run if translations else None for name in inputs.names}
     return _sliced(replace(inputs, notes=notes + selection_notes(test_set.suite, runs, inputs.metrics)))
 
 
-def _named(given: Data, kind: str, default_name: Callable[[Path], str]) -> dict[str, Data]:
+def named_inputs(given: Data, kind: str, default_name: Callable[[Path], str]) -> dict[str, Data]:
     """Names are as the tables will store them."""
     if isinstance(given, Mapping):
         entries = list(given.items())
@@ -135,6 +145,18 @@ def _split(entry: str | os.PathLike[str]) -> tuple[str, str]:
     """The two sides of `name=path`. A file may have that sign in its name."""
     name, equals, path = os.fspath(entry).partition("=")
     return (name, path) if name and equals and not os.access(entry, os.F_OK) else ("", os.fspath(entry))
+
+
+def _checks(test_set: EvaluationSet, target: Language) -> dict[int, Check]:
+    """Once a category has a check, its ungraded items are undecided. A category without any has no pass rate."""
+    items = test_set.suite.items if test_set.suite is not None else []
+    stored = {place: check for place, item in enumerate(items) if (check := item.check_for(target))}
+    graded = {items[place].category for place in stored}
+    return {
+        place: stored.get(place, Check())
+        for place, item in enumerate(items)
+        if place in stored or (item.focus and item.category in graded)
+    }
 
 
 def _languages(test_set: EvaluationSet, systems: Mapping[str, Translations]) -> Pair:

@@ -3,17 +3,24 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from hardset import __version__
+from hardset.checks.glossary import Glossary
 from hardset.errors import HardsetError
 from hardset.evaluation.coverage import Translations
 from hardset.evaluation.options import EvaluateOptions
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics import registry
 from hardset.metrics.base import Metric
+from hardset.metrics.rates import CheckRate, CriticalErrors, PassRate, TermSuccess
 from hardset.progress import log
+from hardset.records import Check
+from hardset.results import CRITICAL, PASS, TERM_SUCCESS
+from hardset.storage.hashes import digest
 from hardset.text.languages import Language
 
 Metrics = str | Metric | type[Metric] | Sequence[str | Metric | type[Metric]]
 """Names, each perhaps as `name=model` or `module:Name`, or metrics of the user's own."""
+_ORIGINS = ("reference", "glossary", "table")
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,59 @@ def choose_metrics(
     test_set: EvaluationSet,
     target: Language,
     systems: Mapping[str, Translations],
+    checks: Mapping[int, Check],
+    glossary: Glossary | None,
     options: EvaluateOptions,
 ) -> MetricChoice:
-    """Open the metrics that are named. Naming a loaded one is allowed, and changes nothing."""
-    asked: dict[str, Metric] = {}
+    """Open the metrics that are named, or the default ones. Naming a loaded one is allowed, and changes nothing."""
+    default = [*[PASS] * bool(checks), *registry.DEFAULT, *[CRITICAL] * bool(glossary)]
+    entries = default if given is None else given.split(",") if isinstance(given, str) else given
+    entries = [*(entries if isinstance(entries, Sequence) else [entries]), *[TERM_SUCCESS] * bool(glossary)]
+    asked, shows_inner = _opened(entries, loaded, target, options)
+
+    def lack(metric: Metric) -> str:
+        needs = {
+            "outputs": systems,
+            "references": any(test_set.references) or not metric.needs_reference,
+            "checks": checks or not isinstance(metric, PassRate),
+            "a glossary": glossary or not isinstance(metric, TermSuccess),
+        }
+        return next((need for need, is_met in needs.items() if not is_met), "")
+
+    runnable = [metric for metric in asked if not lack(metric)]
+    notes = [
+        f"Not run for want of {need}: {', '.join(metric.name for metric in asked if lack(metric) == need)}."
+        for need in dict.fromkeys(map(lack, asked))
+        if need and (given is not None or not (loaded or checks))
+    ]
+    for note in notes:
+        log.info(note)
+    n = min((len(row) for system in systems.values() for row in system.samples if len(row) > 1), default=1)
+    if not runnable and not loaded and n == 1:
+        raise HardsetError(
+            f"No metric can run on {test_set.sources.name}: it lacks {lack(asked[0]) if asked else 'a metric'}, and no "
+            "system has several samples. Run `hardset grade` for pass rates, or pass --metrics critical, "
+            "--reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
+        )
+    if options.baseline is not None:
+        # Critical errors alone make a weak gate, so they join another metric, and stand in for none unless asked.
+        ranks = loaded or not all(metric.diagnostic for metric in runnable)
+        if options.critical and ranks and systems and CRITICAL not in (*loaded, *(metric.name for metric in runnable)):
+            runnable.append(CriticalErrors())
+    names = [*(metric.name for metric in runnable), *loaded, *[registry.INNER] * (n > 1)]
+    if unknown := options.detect.keys() - names:
+        raise HardsetError(f"--detect {min(unknown)}: no such metric here. Name one of {', '.join(names)}.")
+    log.info("Metrics: %s.", ", ".join(names))
+    return MetricChoice([_signed(metric, checks, glossary) for metric in runnable], n, shows_inner, notes)
+
+
+def _opened(
+    entries: Sequence[str | Metric | type[Metric]], loaded: Collection[str], target: Language, options: EvaluateOptions
+) -> tuple[list[Metric], bool]:
+    """The metrics, and whether INNER is among the entries."""
+    opened: dict[str, Metric] = {}
     shows_inner = False
-    entries = registry.DEFAULT if given is None else given.split(",") if isinstance(given, str) else given
-    for entry in entries if isinstance(entries, Sequence) else [entries]:
+    for entry in entries:
         name, model = None, ""
         if isinstance(entry, str):
             if entry.strip().lower() in {"", *map(str.lower, loaded)}:
@@ -50,24 +103,20 @@ def choose_metrics(
             shows_inner = True
             continue
         metric = registry.open_metric(name or entry, target, model, options.precision, options.cache)
-        if metric.name in loaded or (model and metric.name in asked):
+        if metric.name in loaded or (model and metric.name in opened):
             raise HardsetError(f"Two metrics would both be called '{metric.name}'. Run one at a time.")
-        asked[metric.name] = metric
-    referenced = any(test_set.references)
-    runnable = {
-        name: metric for name, metric in asked.items() if systems and (referenced or not metric.needs_reference)
-    }
-    notes = []
-    if (given is not None or not loaded) and (left_out := [name for name in asked if name not in runnable]):
-        notes.append(f"Not run for want of {'references' if systems else 'outputs'}: {', '.join(left_out)}.")
-        log.info(notes[0])
-    n = min((len(row) for system in systems.values() for row in system.samples if len(row) > 1), default=1)
-    if not (names := [*runnable, *loaded, *[registry.INNER] * (n > 1)]):
-        raise HardsetError(
-            f"No metric can run on {test_set.sources.name}: it has no references, and no system has several samples. "
-            "Pass --reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
-        )
-    if unknown := options.detect.keys() - names:
-        raise HardsetError(f"--detect {min(unknown)}: no such metric here. Name one of {', '.join(names)}.")
-    log.info("Metrics: %s.", ", ".join(names))
-    return MetricChoice(list(runnable.values()), n, shows_inner, notes)
+        opened[metric.name] = metric
+    return list(opened.values()), shows_inner
+
+
+def _signed(metric: Metric, checks: Mapping[int, Check], glossary: Glossary | None) -> Metric:
+    """A rate is comparable only under the same checks. The signature names no grader, since results get shared."""
+    if isinstance(metric, PassRate):
+        deciders = {
+            name if name in _ORIGINS else "people" for check in checks.values() for name in check.decided_by.values()
+        }
+        metric.signature = f"by:{'+'.join(sorted(deciders))}|checks:{digest(list(checks.items()))[:12]}"
+    elif isinstance(metric, CheckRate):
+        terms = digest(list(map(list, glossary.terms)))[:12] if glossary else "no"
+        metric.signature = f"glossary:{terms}|rules:{__version__}"
+    return metric

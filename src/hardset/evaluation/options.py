@@ -35,6 +35,10 @@ class EvaluateOptions(Options):
     """For each metric, the difference to plan for; by default, each pair's own."""
     baseline: str | None = None
     """A system against which every other is tested; see `Evaluation.regressions`."""
+    critical: bool = True
+    """Whether critical errors are among the metrics that are tested against a baseline."""
+    glossary: Data = None
+    """Source terms with the translations that outputs must use: a file, a dict or a DataFrame."""
     precision: Literal["fp32", "bf16", "fp16"] = "fp32"
     """Of neural metrics."""
     engine: Literal["local", "ray"] = "local"

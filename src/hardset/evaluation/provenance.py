@@ -7,6 +7,7 @@ from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.exchange.runs import RunSettings
 from hardset.metrics.base import Metric
+from hardset.metrics.rates import PassRate
 from hardset.progress import log
 from hardset.results import AboutMetric, AboutSuite, AboutSystem, AboutTestSet
 from hardset.suite.storage import Suite
@@ -35,13 +36,16 @@ def describe_metric(scored: Scored, test_set: EvaluationSet) -> AboutMetric:
     """Give a metric's signature, with the number of references as sacrebleu has it."""
     metric, counts = scored.metric, {len(test_set.references[place]) for place in scored.sources.tolist()}
     references = f"nrefs:{min(counts) if len(counts) == 1 else 'var'}|" if metric.needs_reference else ""
-    return AboutMetric(
+    about = AboutMetric(
         signature=references + metric.signature,
         higher_is_better=metric.higher_is_better,
         diagnostic=metric.diagnostic,
         items=len(scored.sources),
         segment_name=metric.segment_name,
     )
+    if isinstance(metric, PassRate) and any(metric.undecided(own.rows).any() for own in scored.systems.values()):
+        about.remedy = "hardset grade SUITE SYSTEM..."
+    return about
 
 
 def selection_notes(

@@ -7,12 +7,13 @@ import numpy as np
 
 from hardset.errors import HardsetError
 from hardset.evaluation.batches import Scored, from_segment_scores, score_systems
-from hardset.evaluation.flag_rates import sample_flags
+from hardset.evaluation.checking import Checked, check_outputs, counted, sample_flags
 from hardset.evaluation.load import Inputs
 from hardset.evaluation.loaded_scores import require_agreement
 from hardset.evaluation.unicode_forms import require_settled_forms
 from hardset.exchange.system_outputs import SampleFlags
 from hardset.metrics.inner import Inner
+from hardset.metrics.rates import CheckRate, PassRate
 
 
 @dataclass(frozen=True)
@@ -22,29 +23,34 @@ class Scores:
     measured: list[Scored]
     shown: list[Scored]
     """The same, but without INNER unless it was asked for or is all that there is."""
+    checked: Checked
     flags: dict[str, SampleFlags]
     notes: list[str]
 
 
 def score(inputs: Inputs) -> Scores:
     """Score every sample of every system."""
+    checked = check_outputs(inputs)
+    rates = [counted(metric, inputs, checked) for metric in inputs.choice.metrics if isinstance(metric, CheckRate)]
     computed = _computed(inputs)
     require_agreement(computed, inputs.loaded, inputs.options)
-    scored = computed + inputs.loaded
+    # The pass rate is a suite's headline, and the other rates follow the metrics of quality.
+    scored = sorted(computed + inputs.loaded + rates, key=lambda each: not isinstance(each.metric, PassRate))
     measured = scored + ([_inner(inputs)] if inputs.choice.n > 1 else [])
     shown = scored if scored and not inputs.choice.shows_inner else measured
     if not all(len(each.sources) for each in shown):
         raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
-    thorough = any(metric.counts_cuts for metric in inputs.metrics)
-    flags = {name: sample_flags(own, inputs.test_set, inputs.pair, thorough) for name, own in inputs.systems.items()}
     bare = sum(not row for row in inputs.test_set.references) * any(metric.needs_reference for metric in inputs.metrics)
     notes = [f"{bare} of {len(inputs.covered)} items have no reference, and are not scored."] if bare else []
-    return Scores(measured, shown, flags, notes)
+    return Scores(measured, shown, checked, sample_flags(inputs, checked), notes)
 
 
 def _computed(inputs: Inputs) -> list[Scored]:
     """Those that need a reference come first."""
-    metrics, test_set = inputs.choice.metrics, inputs.test_set
+    metrics, test_set = (
+        [metric for metric in inputs.choice.metrics if not isinstance(metric, CheckRate)],
+        inputs.test_set,
+    )
     referenced = np.array([bool(row) for row in test_set.references])
     found: dict[str, Scored] = {}
     # The quick metrics run first, since their scores can show that the texts need normalising.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics.base import SegmentMetric
+from hardset.metrics.rates import PassRate
 from hardset.records import CONTROL
 from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Gap, Score, Segment, with_rank_ranges
 from hardset.stats.arrays import ALPHA, Estimate, Floats, Indices
@@ -69,8 +70,25 @@ def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed
             pending.append((tested[-1], category, (members, unit, clusters)))
             totals.append(unit_totals(expected[members], clusters, scored.metric.score))
     for (tests, category, units), own, inference in zip(pending, totals, infer(totals, draws, seed), strict=True):
+        if isinstance(tests.scored.metric, PassRate) and own.totals[..., 2].any():
+            inference = _whatever_the_grading(inference, own, draws, seed)
         tests.categories[category] = CategoryTest(*units, own, inference)
     return tested
+
+
+def _whatever_the_grading(found: Inference, totals: UnitTotals, draws: int, seed: int) -> Inference:
+    """A pair is tested with its leader's undecided outputs as failures, and with the other's as passes."""
+    upper = totals.totals.copy()
+    upper[..., 0] += upper[..., 2]
+    [both] = infer([replace(totals, totals=np.asfortranarray(np.hstack([totals.totals, upper])))], draws, seed)
+    systems = len(found.scores)
+    p = np.ones((2 * systems, 2 * systems))
+    p[np.triu_indices(2 * systems, 1)] = both.p
+    first, second = np.triu_indices(systems, 1)
+    leader, other = np.where(found.scores[first] >= found.scores[second], (first, second), (second, first))
+    is_safe = both.scores[leader] > both.scores[systems + other]
+    worst = np.where(is_safe, p[leader, systems + other], 1)
+    return replace(found, p=np.maximum(found.p, worst), high=np.fmax(found.high, both.high[systems:]))
 
 
 def _narrowest_categories(categories: Iterable[Indices], sources: int) -> Indices:
@@ -117,6 +135,9 @@ def category_rows(tests: MetricTests, category: str) -> tuple[list[Score], list[
         rank, cluster = (None, None) if metric.diagnostic else place
         n = int(samples.counts[test.members].max())
         scores.append(Score(name, metric.name, category, score, low, high, rank, cluster, items, n))
+    if isinstance(metric, PassRate):
+        undecided = metric.undecided(test.totals.totals.sum(axis=0)).tolist()
+        scores = [row._replace(undecided=points) for row, points in zip(scores, undecided, strict=True)]
     if metric.diagnostic:
         return scores, [], []
     detectable = detectable_errors(test.units_of(items)) * found.error

@@ -1,12 +1,16 @@
 """`hardset adopt`: a suite from an existing table of sources and categories."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from hardset import __version__
+from hardset.checks.listed import listed_check
 from hardset.checks.references import is_written_in, require_translations
 from hardset.difficulty.registry import CATEGORIES, dimensions_of_halves
 from hardset.errors import HardsetError, readable
@@ -18,10 +22,10 @@ from hardset.exchange.sources import CANARY
 from hardset.exchange.testsets import usable_references
 from hardset.options import checking
 from hardset.progress import log
-from hardset.records import ALL, Item
+from hardset.records import ALL, Item, WordEntry
 from hardset.storage.hashes import describe_files, digest, item_id
 from hardset.storage.paths import StrPath, as_path, optional_path
-from hardset.storage.tables import printable
+from hardset.storage.tables import InputTable, printable
 from hardset.suite.card import licence_text
 from hardset.suite.manifest import Manifest
 from hardset.suite.storage import Suite, check_destination, item_of, store_suite
@@ -46,7 +50,7 @@ def adopt(
 
     Args:
         table: A TSV, CSV, XLSX or JSONL file, a DataFrame or a list of dicts, with `source` and perhaps `category`,
-            `id` and `reference`. A list of strings or a `Suite` serves too.
+            `id`, `reference`, `focus`, `reason`, `accept` and `reject`. A list of strings or a `Suite` serves too.
         pair: The source and target language, such as `en-zh`.
         output: The suite's folder. By default it is the next version under `root`.
         name: The suite's name. By default it is that of the file, with the pair.
@@ -125,4 +129,39 @@ def _items(file: InputFile, pair: Pair) -> Iterator[Item]:
             "references": list(dict.fromkeys(references)),
         }
         category = {"category": halves[label], "half": label} if label in halves else {"category": label}
-        yield item_of(record | category, f"{path}, {place}")
+        yield _with_check(item_of(record | category, f"{path}, {place}"), table, line, row, pair)
+
+
+def _with_check(item: Item, table: InputTable, line: int, row: dict[str, Any], pair: Pair) -> Item:
+    """With the row's `focus` and `reason`, and its lists `accept` and `reject`."""
+    where = f"{table.path}, {table.place(line)}"
+    if focus := table.text(line, row, "focus").strip():
+        spans = [match.span() for match in re.finditer(re.escape(focus), item.source)]
+        # The focus "pitch" is no less clear for a "pitcher" beside it.
+        words = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(focus)}(?!\w)", item.source)]
+        if len(found := words if len(words) == 1 and pair.source.spaced else spans) != 1:
+            raise HardsetError(
+                f"{where}: the focus '{printable(focus)}' occurs {len(spans)} times in the source, and must occur "
+                "once. Copy it as it is written, with enough of its neighbours to tell which one is meant."
+            )
+        summary = ": ".join(filter(None, (focus, table.text(line, row, "reason").strip())))
+        item = replace(item, evidence=item.evidence | {"summary": summary, "spans": found})
+    accept, reject = (
+        [form for cell in references_in(table, line, row, [name]) for form in cell.split("|") if form.strip()]
+        for name in ("accept", "reject")
+    )
+    if not accept and not reject:
+        return item
+    try:
+        check = listed_check(item, accept, reject, pair, lexicon=_lexicon_entries(pair))
+    except HardsetError as error:
+        raise HardsetError(f"{where}: {error}") from None
+    return replace(item, checks=item.checks | {pair.target.code: check})
+
+
+@lru_cache(maxsize=1)
+def _lexicon_entries(pair: Pair) -> Mapping[str, WordEntry] | None:
+    """A shipped lexicon shows which listed forms can also translate another word of the source."""
+    from hardset.lexicon.making import shipped_lexicon
+
+    return lexicon.entries if (lexicon := shipped_lexicon(pair)) else None

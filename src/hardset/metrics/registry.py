@@ -16,6 +16,9 @@ METRICS: "Registry[type[Metric]]" = Registry(
     "metric",
     "hardset.metrics.base:Metric",
     {
+        "pass": "hardset.metrics.rates:PassRate",
+        "critical": "hardset.metrics.rates:CriticalErrors",
+        "term-success": "hardset.metrics.rates:TermSuccess",
         "bleu": "hardset.metrics.bleu:Bleu",
         "chrf": "hardset.metrics.chrf:Chrf",
         "chrf++": "hardset.metrics.chrf:Chrf",

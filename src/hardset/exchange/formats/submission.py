@@ -23,7 +23,7 @@ class Submission(FileFormat):
         raise NotImplementedError
 
     def files(self, export: Export) -> dict[Path, bytes]:
-        items = export.items
+        items = [replace(item, checks={}) for item in export.items]
         if not export.options.with_references:
             items = [replace(item, references=()) for item in items]
         elif not any(item.references for item in items):
