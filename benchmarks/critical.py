@@ -115,7 +115,7 @@ def terminology(ranking: Path, show: bool) -> None:
 
 
 def speed(pair: str, samples: int) -> None:
-    """Further samples splice two systems' outputs. Both sides get each source's distinct ones, as in `evaluate`."""
+    """Further samples splice two systems' outputs. Both sides skip a source's repeats, as `evaluate` does."""
     data, draw = wmt23(pair), random.Random(0)
     per_source, outputs = -(-samples // len(data.sources)), []
     for real in zip(*data.systems.values(), strict=True):
@@ -126,12 +126,13 @@ def speed(pair: str, samples: int) -> None:
             )
             share = draw.random()
             texts.append("".join(first[: int(share * len(first))] + second[int(share * len(second)) :]))
-        outputs.append(list(dict.fromkeys(texts)))
+        outputs.append(texts)
     chrf, step = open_metric("chrf", get_pair(pair).target), max(1, BATCH_OUTPUTS // per_source)
 
     def score(count: int) -> None:
         for at in range(0, count, step):
-            chrf.statistics(batch_of(outputs[at : at + step], [[text] for text in data.references[at : at + step]]))
+            distinct = [list(dict.fromkeys(texts)) for texts in outputs[at : at + step]]
+            chrf.statistics(batch_of(distinct, [[text] for text in data.references[at : at + step]]))
 
     checker = RuleChecker(get_pair(pair))
     score(1)  # both load their compiled code first
@@ -139,7 +140,7 @@ def speed(pair: str, samples: int) -> None:
     rules_seconds = cpu_timed(lambda: checker.check_all(data.sources, outputs))[0]
     chrf_seconds = cpu_timed(lambda: score(len(outputs)))[0]
     print(
-        f"{pair}, {per_source * len(outputs):,} samples ({sum(map(len, outputs)):,} distinct): rules "
+        f"{pair}, {per_source * len(outputs):,} samples ({sum(len({*own}) for own in outputs):,} distinct): rules "
         f"{rules_seconds:.2f} s, chrF {chrf_seconds:.2f} s, ratio {rules_seconds / chrf_seconds:.2f}"
     )
 

@@ -97,12 +97,14 @@ def _in_wrong_language(source: str, text: str, pair: Pair) -> bool:
     """Words carried over from the source, such as names and titles, are no evidence unless there is little else."""
     if in_language(pair.target, text := without_markup(text)) or not _is_prose(source, pair.source):
         return False
-    carried = set(_WORD.findall(source))
-    own = [word for word in _WORD.findall(text) if word not in carried]
+    carried, words = set(_WORD.findall(source)), _WORD.findall(text)
+    own = [word for word in words if word not in carried]
     if not own or not in_script(pair.target, " ".join(own), share=0.3):
         return True
     if pair.target.script == "Han":
         return not in_script(pair.target, "".join(word for word in own if not word.isascii()))
+    if pair.target.spaced and sum(word.islower() and word in carried for word in words) > max(3, len(words) / 3):
+        return True  # names have capitals, so this is left untranslated
     # One foreign word may be an interjection or a loan.
     has_several = sum(word.lower() in foreign_words(pair.target) for word in own) > 1 or not in_script(
         pair.target, text

@@ -83,7 +83,8 @@ class Glossary:
         for (start, end), _, term in sorted(matches, key=lambda m: (not m[2].item_id, m[0][0] - m[0][1], m[1], m[0])):
             if term.item_id or taken.isdisjoint(range(start, end)):
                 taken.update(range(start, end))
-                found.setdefault(term, FoundTerm(term.source, (start, end), term.translations))
+                here = FoundTerm(term.source, (start, end), term.translations)
+                found[term] = min(found.get(term, here), here)
         return sorted(found.values(), key=lambda term: term.span)
 
     def _plain(self, text: str) -> str:

@@ -10,8 +10,8 @@ from hardset.checks.rule import Rule, RuleBatch, Verdict
 # Text without spaces runs straight into a link, so its characters end one.
 _IN_URL = r"(?:[-.~:/?#@!$&*+,;=%]|[^\W\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef])"
 _URL = re.compile(
-    rf"(?:(?:https?|ftp)://|(?<![a-z])www\.)(?:{_IN_URL}|\({_IN_URL}*+\))+(?<![.,;:!?*])"
-    r"|(?<![a-z0-9._+-])[a-z0-9._+-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)+",
+    rf"(?:(?:https?|ftp)://|(?<![a-z])www\.)(?:{_IN_URL}|\({_IN_URL}*+\))+(?<![-.,;:!?*])"
+    r"|(?<![a-z0-9._+-])[a-z0-9._+-]++@[a-z0-9-]++(?:\.[a-z0-9-]*[a-z])+",
     re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]++)\s*+=\s*+(?:"([^"<]*+)"|'([^'<]*+)'|([^\s"'<>]++))""")

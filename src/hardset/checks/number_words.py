@@ -38,8 +38,8 @@ _IDEOGRAPHS = {
     Kind.CARDINAL: "〇:0 零:0 一:1 壹:1 二:2 两:2 兩:2 贰:2 三:3 叁:3 四:4 五:5 六:6 七:7 八:8 九:9 廿:20 卅:30",
     Kind.SCALE: "十:10 百:100 千:1e3 万:1e4 萬:1e4 亿:1e8 億:1e8",
     Kind.UNIT: "兆:1e12 w:1e4 打:12 世纪:100 世紀:100",
-    Kind.HINT: "半:.5,50,30,6 双:2 雙:2 俩:2 倆:2 仨:3 首:1 元旦:1 翻:2 对:2 次日:2 季:3,4 刻:15,45 全天:24,7 午夜:12,0 "
-    "中午:12 正午:12 ひと:1 ふた:2",
+    Kind.HINT: "半:.5,50,30,6 双:2 雙:2 俩:2 倆:2 仨:3 首:1 元旦:1 翻:2 对:2 次日:2 季:3,4 刻:15,45 全天:24,7 "
+    "午夜:12,0 中午:12 正午:12 ひと:1 ふた:2",
 }
 _EVERYDAY = {
     "en": {
@@ -55,8 +55,8 @@ _EVERYDAY = {
         Kind.CARDINAL: "zwo:2 dreissig:30 anderthalb:1.5 eineinhalb:1.5",
         Kind.SCALE: "hundert:100 mio:1e6 mrd:1e9 tsd:1e3",
         Kind.UNIT: "dutzend:12 jahrzehnt:10 jahrhundert:100",
-        Kind.HINT: "beide:2 doppel:2,100 verdoppel:2,100 zwilling:2 paar:2 verdreifach:3 dritt:3 halb:.5,50,30,6 "
-        "hälfte:.5,50 viertel:.25,25,15,45,4 quartal:3,4 woche:7 mittag:12 mitternacht:12,0,24 jahrtausend:1e3",
+        Kind.HINT: "beide:2 doppel:2,100 verdoppel:2,100 zwilling:2 paar:2 verdreifach:3 dritt:3 siebt:7 "
+        "halb:.5,50,30,6 hälfte:.5,50 viertel:.25,25,15,45,4 quartal:3,4 woche:7 mittag:12 mitternacht:12,0,24 jahrtausend:1e3",
         Kind.MONTH: "jänner:1",
     },
     "es": {Kind.SCALE: "millardo:1e9"},
@@ -69,17 +69,20 @@ WORDINGS: dict[tuple[str, object], str] = {
     ("en", 0): r"\b(?:no|not|none|nothing|free|without|\w+less)\b",
     ("de", 1): r"\b(?:ein\w{0,2}|pro|je|jede\w?|\w+lich\w*)\b",
     ("de", 0): r"\b(?:kein\w*|nicht|ohne|\w+(?:los|frei)\w*)\b",
+    ("en", 100): r"\b(?:completely|entirely|fully|totally|pure)\b",
+    ("de", 100): r"\b(?:rein|völlig|vollständig|komplett|absolut)",
+    ("zh", 100): "完全|全部|所有|绝对|纯",
     **{(language, 1): "[每毎单單元头初冠]" for language in ("zh", "ja")},
     **{(language, 0): "[无無没沒不免]" for language in ("zh", "ja")},
 }
-"""Words that can take the place of 1 or 0, and are far too common to count as numbers."""
+"""Words that can take the place of 1, 0 or 100%, and are far too common to count as numbers."""
 MEASURES = {
-    "miles?|meilen?|mph|英里|マイル": 1.609, "f(?:ee|oo)?t|fu(?:ß|ss)|英尺": 0.3048, "inch(?:es)?|zoll|英寸|インチ": 2.54,
-    "yards?|码": 0.9144, "pounds?|lbs?|pfund|磅": 0.4536, "ounces?|oz|unzen?|盎司": 28.35, "gallon(?:s|en?)?|加仑": 3.785,
-    "acres?|英亩": 0.4047, "斤": 0.5, "亩": 1 / 15,
+    "miles?|meilen?|mph|英里|マイル": 1.609, "f(?:ee|oo)?t|fu(?:ß|ss)|英尺": 0.3048, "yards?|码": 0.9144,
+    "inch(?:es)?|zoll|英寸|インチ": 2.54, "pounds?|lbs?|pfund|磅": 0.4536, "ounces?|oz|unzen?|盎司": 28.35,
+    "gallon(?:s|en?)?|加仑": 3.785, "acres?|英亩": 0.4047, "斤": 0.5, "亩": 1 / 15,
 }  # fmt: skip
 """Measures that a translator may convert, each with its size in the usual metric unit."""
-FAHRENHEIT = r"°\s?f|℉|(?:degrees |grad )?fahrenheit|华氏度"
+FAHRENHEIT = r"°\s?f|℉|(?:degrees |grad )?fahrenheit|degrees|华氏度"
 _ANYWHERE = {Kind.UNIT: "k:1e3 m:1e6 b:1e9 bn:1e9"}
 
 

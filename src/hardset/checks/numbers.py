@@ -13,7 +13,6 @@ from hardset.checks.rule import Rule, RuleBatch, Verdict
 from hardset.text.languages import Pair
 
 ROUNDING = 0.1
-_YEARS = frozenset(range(1900, 2100))
 _SCALES = [10**power for power in range(2, 13)]
 
 
@@ -42,7 +41,7 @@ class ChangedNumbers(Rule):
             kept = ", ".join(number.text for number in numbers if number.certain)
             for place, (lost, strays) in enumerate(map(faults.__getitem__, own), batch.starts[at]):
                 if lost and not strays:
-                    lost = [number for number in lost if not self._is_reworded(number, batch.outputs[place])]
+                    lost = [number for number in lost if not self._is_reworded(number, plain[at], batch.outputs[place])]
                 yield place, not lost, difference(*map(_texts, (lost, strays))) if lost else kept
 
     def _fault(self, wanted: list[Number], found: list[Number]) -> tuple[list[Number], list[Number]]:
@@ -63,21 +62,29 @@ class ChangedNumbers(Rule):
         for number in unpaired:
             is_there = self._is_among(number, found, is_output=False)
             rivals = [stray for stray in strays if self._may_replace(number, stray, is_there)]
-            is_aside = any(_is_converted(other, number) for other in wanted)  # as in "300 km (190 miles)"
-            if rivals or (not is_there and not is_aside and self._is_required(number)):
+            is_missing = self._is_required(number) and (not is_there or self._is_short(number, wanted, found))
+            # One of "300 km (190 miles)" is enough.
+            if rivals or (is_missing and not any(_is_converted(other, number) for other in wanted)):
                 lost.append(number)
                 instead += rivals
         return lost, instead
+
+    def _is_short(self, number: Number, wanted: list[Number], found: list[Number]) -> bool:
+        """Tell whether the output has the number less often than the source. A date need not be said again."""
+        if not self._target.well_known or _is_year(number) or number.marker == "日":
+            return False
+        given = sum(other.in_digits and _is_same(number, other) for other in wanted)
+        return bool(number.name) or 0 < sum(_is_same(number, other) for other in found) < given
 
     def _is_required(self, number: Number) -> bool:
         if not number.in_digits or number.idiomatic:
             return False
         return self._target.well_known or not _is_easily_spelled(number)
 
-    def _is_reworded(self, number: Number, output: str) -> bool:
-        """A name may be translated with its digits (CO2, 二氧化碳), and 1 and 0 may become an article or a negation."""
+    def _is_reworded(self, number: Number, source: str, output: str) -> bool:
+        """A name may be translated with its digits (CO2, 二氧化碳), and 1 may become an article."""
         if number.name:
-            return not re.search(rf"(?<![a-z]){number.name}(?![a-z])", output, re.IGNORECASE)
+            return output.lower().count(number.name) < source.lower().count(number.name)
         wordings = (WORDINGS.get((self._target.language, value)) for value in number.values)
         return any(re.search(pattern, output, re.IGNORECASE) for pattern in wordings if pattern)
 
@@ -88,7 +95,7 @@ class ChangedNumbers(Rule):
             # In an unknown language, the source may have spelled the stray number, and the output this one.
             return self._source.well_known or not is_there
         # Translators add the year to a date.
-        return self._source.well_known and not stray.name and stray.values.isdisjoint(_YEARS)
+        return self._source.well_known and not stray.name and not _is_year(stray)
 
     def _is_among(self, number: Number, others: list[Number], is_output: bool) -> bool:
         if any(_is_same(number, other) or _is_converted(number, other) for other in others):
@@ -116,6 +123,10 @@ def _is_converted(number: Number, other: Number) -> bool:
         return False
     metric, values = (number.metric, other.values) if number.metric else (other.metric, number.values)
     return any(not isinstance(value, str) and abs(value - metric) <= ROUNDING * abs(metric) for value in values)
+
+
+def _is_year(number: Number) -> bool:
+    return len(number.text) == 4 and "1900" <= number.text < "2100"
 
 
 def _with_years(part: Value) -> set[Value]:

@@ -1,5 +1,6 @@
 """Read the numbers of a text, in digits or in words, with every value that each can stand for."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,7 +23,8 @@ _UNSPACED_LANGUAGES = {"ja", "km", "lo", "my", "th", "yue", "zh"}
 _DECIMAL_MARKS = {"en": ".", "zh": ".", "ja": ".", "ko": ".", "de": ",", "fr": ",", "ru": ",", "it": ",", "pt": ","}
 _CLOCK = r"[ap]\.? ?m\b\.?|o['’]clock|uhr\b|h(?:eures?|oras|rs)?(?![a-z])|[点點时時시]"
 _MEASURE = rf"-?(?:{'|'.join(MEASURES)}|{FAHRENHEIT})(?![a-z])"
-_MARKER = rf"{_MEASURE}|{_CLOCK}|世[纪紀]|年代|[年月折成割]|['’]?s\b|er"
+_MARKER = rf"{_MEASURE}|{_CLOCK}|世[纪紀]|年代|[年月日折成割]|['’]?s\b|er"
+_MARKED = re.compile(rf"\s?({_MARKER})")
 _NO_NUMBER = (
     r"(?:星期|周|週|礼拜|禮拜)[一二三四五六](?![十百千万个])|[百千]分[之点點比]|千(?=[米克瓦卡焦帕赫伏兆])"
     r"|(?<![二三四五六七八九几])十分(?![钟鐘之])|百货|百姓|四[处周川]|零[售件食部]"
@@ -107,8 +109,7 @@ class NumberReader:
 
     def phrases(self, texts: Sequence[str]) -> list[bytes]:
         """Return, for each text, all that bears on its numbers. `numbers` reads that."""
-        lines = [text.replace("\n", " ") for text in texts]
-        page = "\n".join(lines).encode(errors="replace").replace(b"\0", b" ")
+        page = "\n".join([text.replace("\n", " ") for text in texts]).encode(errors="replace").replace(b"\0", b" ")
         found: list[bytes] = self._phrase.sub(b"\0$0\0", page).split(b"\0")[1::2]
         return b"\0".join(found).split(b"\n")[: len(texts)]
 
@@ -188,14 +189,20 @@ class NumberReader:
             return False
         size = last.word.values[0]
         if not token.word:  # 3万5000, or 1 million 200 thousand
-            digits = phrase[token.start : token.end]
-            scale = self._words.get(phrase[token.end :].strip().partition(" ")[0].lower())
-            goes_on = not gap or (gap == " " and scale and scale.kind is Kind.SCALE and scale.values[0] < size)
-            return before is Kind.SCALE and bool(goes_on) and digits.isdecimal() and len(digits) < len(str(size))
+            digits = phrase[token.start : token.end].replace(",", "")
+            goes_on = not gap or (gap == " " and self._scale_after(phrase, token) < size)
+            return before is Kind.SCALE and goes_on and digits.isdecimal() and len(digits) < len(str(size))
+        if self._spaced and not run[0].word:
+            return False  # 1.7 million four years ago
         if size == 0:
             return len(run) > 1  # 一百零五
         room = size if before is Kind.SCALE else 100 if size % 100 == 0 else 10 if size % 10 == 0 else 0
         return token.word.values[0] < room
+
+    def _scale_after(self, phrase: str, token: _Token) -> float:
+        match = self._token.match(phrase, token.end + phrase.startswith(" ", token.end))
+        word = self._words.get(match[0].lower()) if match else None
+        return float(word.values[0]) if word and word.kind is Kind.SCALE else math.inf
 
     def _number(self, phrase: str, run: list[_Token]) -> Number:
         first, text = run[0], phrase[run[0].start : run[-1].end]
@@ -211,7 +218,10 @@ class NumberReader:
             number.marker = "month" if kind is Kind.MONTH else ""
         if len(run) == 1:
             return number
-        later = [token.word or Word(Kind.CARDINAL, (int(phrase[token.start : token.end]),)) for token in run[1:]]
+        later = [
+            token.word or Word(Kind.CARDINAL, (int(phrase[token.start : token.end].replace(",", "")),))
+            for token in run[1:]
+        ]
         starts_with_scale = first.word and first.word.kind is Kind.SCALE
         heads = [value for value in number.values if not isinstance(value, str)]
         readings = [[Word(Kind.SCALE if starts_with_scale else Kind.CARDINAL, (head,)), *later] for head in heads]
@@ -229,7 +239,8 @@ class NumberReader:
         if len(text) > MAX_DIGITS:
             return Number(text, {"".join(pieces)})
         if len(pieces) == 1:
-            return Number(text, {int(text)})
+            is_buddhist_year = self.language == "th" and 2400 < int(text) < 2700
+            return Number(text, {int(text), int(text) - 543 * is_buddhist_year})
         values: set[Value] = {".".join(pieces)}
         parts = tuple(int(piece) for piece in pieces if piece)
         grouped, is_decimal = _GROUPED.fullmatch(text), len(pieces) == 2 and text[len(pieces[0])] in ".,"
@@ -241,7 +252,7 @@ class NumberReader:
             len(values) == 1
             or len(pieces) > 2
             or " " in text
-            or (is_decimal and not grouped and (len(pieces[1]) == 2 or "," in text))
+            or (is_decimal and not grouped and (len(pieces[1]) == 2 or "," in text or self._decimal_mark != "."))
         )
         return Number(text, values, parts if is_list and all(pieces) and not (grouped and 0 in parts) else ())
 
@@ -280,6 +291,7 @@ def _roman(numeral: str) -> int:
 def _total(words: list[Word]) -> Fraction | int:
     """A scale multiplies all the smaller amounts before it."""
     amounts: list[Fraction | int] = []
+    previous = None
     for kind, (value, *_) in words:
         if kind in (Kind.SCALE, Kind.UNIT):
             smaller = [amounts.pop()] if amounts and previous is not Kind.SCALE else []
@@ -298,26 +310,26 @@ def _amounts(number: Number) -> list[Fraction | int]:
 def _read_context(number: Number, before: str, after: str, earlier: list[Number]) -> None:
     """Add the values that a number has as a time, a year, a decade, a discount or the end of a range."""
     previous = earlier[-1] if earlier else None
-    marker = match[1] if (match := re.match(rf"\s?({_MARKER})", after)) else ""
+    marker = match[1] if (match := _MARKED.match(after)) else ""
     number.marker = number.marker or marker
     value = max(_amounts(number), default=-1)
     is_short = number.in_digits and len(number.text) == 2
-    if re.fullmatch("[a-z]+-?", before) and number.in_digits and not (previous and previous.marker):
+    if before and re.fullmatch("[a-z]+-?", before) and number.in_digits and not (previous and previous.marker):
         number.name = before.rstrip("-")
         number.idiomatic = number.name in _SHORTENED_NAMES
     if previous and not before and len(previous.text) == 1 and not (previous.in_digits or number.in_digits):
         previous.certain = number.certain = False  # 三四 is "three or four", and 九二 the year 1992
     if previous and is_short and previous.in_digits and (before == ":" or re.fullmatch(_CLOCK, before)):
         _as_hour(previous, marker)  # these are the minutes
-        number.idiomatic, number.certain = value in (0, 15, 30, 45), value != 0
+        number.idiomatic = value in (0, 15, 30, 45)
         if value >= 30 and previous.marker == "hour":
             previous.values.add(f"before {int(min(_amounts(previous))) % 12 + 1}")
-    elif re.fullmatch(_MEASURE, marker):
+    elif marker and re.fullmatch(_MEASURE, marker):
         for measured in (number, previous) if previous and not previous.marker else (number,):
             amount = float(max(_amounts(measured), default=0))
             sizes = (size for names, size in MEASURES.items() if re.fullmatch(names, marker.lstrip("-")))
             measured.metric = next((amount * size for size in sizes), (amount - 32) / 1.8)
-    elif re.fullmatch(_CLOCK, marker):
+    elif marker and re.fullmatch(_CLOCK, marker):
         _as_hour(number, marker)
         if previous and previous.in_digits and not previous.marker and len(previous.text) < 3:
             _as_hour(previous, "")
@@ -327,6 +339,8 @@ def _read_context(number: Number, before: str, after: str, earlier: list[Number]
         number.values.add(max(_amounts(earlier.pop())) - 100 + value)
     elif marker == "折" and 0 < value < 100:
         share = value * 10 if value < 10 else value
+        if previous and not before and not number.in_digits:  # 八五折
+            share, number.certain = 10 * max(_amounts(earlier.pop())) + value, True
         number.values |= {share, 100 - share}
     elif marker in ("成", "割") and 0 < value <= 10:
         number.values.add(value * 10)
@@ -355,6 +369,8 @@ def _with_dates_and_strings(numbers: list[Number]) -> list[Number]:
             number.idiomatic = True
         elif len(number.parts) == 3 and isinstance(year := number.parts[2], int) and year < 100:
             number.values |= {2000 + year}
+        elif len(numbers) == 1 and re.fullmatch("0[1-9]", number.text) and not number.marker:
+            number.idiomatic = True  # it numbers a heading
     digits = [_amounts(number)[0] for number in numbers if not number.in_digits and len(number.text) == 1]
     if len(digits) > 2 and max(digits) < 10:
         spelled = [number for number in numbers if not number.in_digits and len(number.text) == 1]

@@ -85,7 +85,7 @@ def _members(character_class: str) -> NDArray[np.bool_]:
 
 @cache
 def _tables(target: Language) -> tuple[Codes, Codes, NDArray[np.int8]]:
-    """Each character's kind and width; its lower case; and by a word's hash, 1 if it is foreign and -1 if it is common."""
+    """Each character's kind and width; its lower case; and by a word's hash, 1 if foreign and -1 if common."""
     classes = {
         _LETTER: r"[\p{L}\p{M}]",
         _DIGIT: r"\p{N}",

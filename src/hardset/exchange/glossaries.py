@@ -146,6 +146,8 @@ def _item_key(table: InputTable, sources: Sources | None) -> str | None:
 def _terms(table: InputTable, sources: Sources | None) -> Iterator[Term]:
     columns, key = reference_columns(table), _item_key(table, sources)
     for line, row in table.rows:
+        if any(isinstance(row.get(column), dict) for column in columns):
+            raise HardsetError(f"{table.path}, {table.place(line)}: a translation must be a string. Mend the entry.")
         cells = references_in(table, line, row, columns)
         translations = tuple(filter(None, (part.strip() for cell in cells for part in cell.split("|"))))
         terms = list(filter(None, map(str.strip, table.text(line, row, "source").split("|"))))
