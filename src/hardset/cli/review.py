@@ -1,18 +1,27 @@
 """`hardset review`."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hardset.cli import options
+
+if TYPE_CHECKING:
+    from hardset.grading.state import GradingStatus
+    from hardset.review.server import PageServer
+    from hardset.review.status import ReviewStatus
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), help="The page's port.  [default: 8642, or any free one]"
+)
 
 
 @click.command()
 @click.argument("suite")
 @click.option("--reviewer", metavar="NAME", help="Who decides.  [default: your login; for --import, the file's]")
 @click.option("--decisions", metavar="FOLDER", help="Where decisions are kept.  [default: reviews/PAIR beside SUITE]")
-@click.option("--port", type=click.IntRange(0, 65535), help="The page's port.  [default: 8642, or any free one]")
+@port_option
 @click.option("--export", metavar="FILE.xlsx", help="Write a workbook for reviewing offline.")
 @click.option("--import", "imports", multiple=True, metavar="FILE", help="Read a workbook or decision file; repeats.")
 @click.option("--status", is_flag=True, help="Show the counters, the reviewers' agreement and their disputes.")
@@ -33,13 +42,14 @@ def review(suite: str, reviewer: str | None, decisions: str | None, overwrite: b
     """
     from hardset.review import review as work
 
-    offline = any(asked[name] for name in ("imports", "export", "status", "finish"))
     if asked["accepted_only"] and not asked["finish"]:
         raise click.UsageError("--accepted-only goes with --finish.")
-    if asked["output"] and offline and not asked["finish"]:
-        raise click.UsageError("-o names the finished suite, so it goes with --finish.")
-    if not offline:
-        _serve(suite, reviewer=reviewer, decisions=decisions, port=asked["port"], output=asked["output"])
+    if not is_offline(asked):
+        serve(
+            work.review_server(
+                suite, reviewer=reviewer, decisions=decisions, port=asked["port"], output=asked["output"]
+            )
+        )
     whose: dict[str, Any] = {"reviewer": reviewer, "decisions": decisions, "overwrite": overwrite}
     if asked["imports"]:
         for name, count in work.import_review(suite, asked["imports"], **whose).items():
@@ -47,16 +57,23 @@ def review(suite: str, reviewer: str | None, decisions: str | None, overwrite: b
     if asked["export"]:
         click.echo(f"Wrote {asked['export']}. Rows to do: {work.export_review(suite, asked['export'], **whose):,}.")
     if asked["status"] or asked["imports"] or asked["finish"]:
-        _show_status(suite, decisions, disputes=asked["status"])
+        show_status(work.review_status(suite, decisions=decisions), disputes=asked["status"])
     if asked["finish"]:
         how = {name: asked[name] for name in ("output", "accepted_only")}
         click.echo(f"Suite: {work.finish_review(suite, decisions=decisions, **how).path}")
 
 
-def _serve(suite: str, **arguments: Any) -> None:
-    from hardset.review.review import review_server
+def is_offline(asked: dict[str, Any]) -> bool:
+    """Tell whether the options ask for something other than the page."""
+    offline = any(asked[name] for name in ("imports", "export", "status", "finish"))
+    if asked["output"] and offline and not asked["finish"]:
+        raise click.UsageError("-o names the finished suite, so it goes with --finish.")
+    return offline
 
-    with review_server(suite, **arguments) as server, suppress(KeyboardInterrupt):
+
+def serve(server: "PageServer") -> None:
+    """Print a page's address, and serve it until Ctrl+C."""
+    with server, suppress(KeyboardInterrupt):
         click.echo(f"Open {server.url}")
         click.echo(
             f"Decisions by {server.about['reviewer']} are saved at once in {server.about['folder']}. Ctrl+C stops."
@@ -64,12 +81,11 @@ def _serve(suite: str, **arguments: Any) -> None:
         server.serve_forever()
 
 
-def _show_status(suite: str, decisions: str | None, disputes: bool) -> None:
+def show_status(status: "ReviewStatus | GradingStatus", disputes: bool) -> None:
+    """Print the counters and the summary of a review or a grading."""
     from hardset.report.terminal import print_table
-    from hardset.review.review import review_status
     from hardset.storage.tables import printable
 
-    status = review_status(suite, decisions=decisions)
     print_table(*status.table())
     lines = ["", *status.summary(), *(status.disputes() if disputes else [])]
     click.echo("\n".join(map(printable, [*lines, f"Decisions: {status.folder}"])))

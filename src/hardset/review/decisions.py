@@ -1,17 +1,17 @@
 """What a reviewer decided, keyed by the sentence or word itself."""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import Self
 
 from pydantic import model_validator
 
 from hardset.errors import HardsetError
 from hardset.records import CONTROL, Item
-from hardset.review.journal import Entry, now
+from hardset.review.history import History
+from hardset.review.journal import UNDO, Entry, now
 from hardset.storage.tables import printable
 
-OPEN, ACCEPT, SKIP, UNDO = "", "accept", "skip", "undo"
+OPEN, ACCEPT, SKIP = "", "accept", "skip"
 NOT_HARD, TRIGGER_WORD = "not_hard", "trigger_word"
 FLAWS = ("fragment", "markup", "translationese", "needs_context", "name_or_typo")
 """Reasons that hold for a sentence whatever its category."""
@@ -28,7 +28,6 @@ class Decision(Entry):
 
     KIND = "review decision"
 
-    verdict: str
     source: str
     category: str
     word: str = ""
@@ -44,10 +43,6 @@ class Decision(Entry):
     def subject(self) -> Subject:
         """What the decision is about."""
         return ("word", self.word) if self.word else ("source", self.source)
-
-    def undone(self) -> Self:
-        """Return the decision that takes this one back."""
-        return self.model_copy(update={"verdict": UNDO, "time": now()})
 
 
 def spoken(verdict: str) -> str:
@@ -80,42 +75,17 @@ def decide(pair: str, reviewer: str, item: Item, written: str) -> Decision:
     )
 
 
-class History:
-    """This holds those of one reviewer's decisions that were not undone."""
+def item_verdict(history: History[Decision], item: Item) -> str:
+    """Return a reviewer's verdict on an item, which falls with its word."""
+    if history.about(("word", trigger_word(item))):
+        return TRIGGER_WORD
+    return sentence_verdict(history, item.source, item.category)
 
-    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
-        self._about: dict[Subject, list[Decision]] = {}
-        self._in_order: dict[int, Decision] = {}
-        for decision in decisions:
-            self.add(decision)
 
-    def add(self, decision: Decision) -> None:
-        """Apply the next decision. An undo takes back the last one on its subject."""
-        earlier = self._about.setdefault(decision.subject, [])
-        if decision.verdict != UNDO:
-            earlier.append(decision)
-            self._in_order[id(decision)] = decision
-        elif earlier:
-            del self._in_order[id(earlier.pop())]
-
-    def latest_first(self) -> Iterator[Decision]:
-        """Go back through the decisions."""
-        return reversed(self._in_order.values())
-
-    def about(self, subject: Subject) -> list[Decision]:
-        """Return the decisions on a sentence or word, in order."""
-        return self._about.get(subject, [])
-
-    def verdict(self, item: Item) -> str:
-        """Return the verdict on an item, which falls with its word."""
-        if self.about(("word", trigger_word(item))):
-            return TRIGGER_WORD
-        return self.sentence_verdict(item.source, item.category)
-
-    def sentence_verdict(self, source: str, category: str) -> str:
-        """A rebuild may move a sentence to another category, where `not_hard` no longer holds."""
-        decisions = self.about(("source", source))
-        for decision in reversed(decisions):
-            if decision.category == category or decision.verdict in FLAWS:
-                return decision.verdict
-        return ACCEPT if decisions and decisions[-1].verdict == ACCEPT else OPEN
+def sentence_verdict(history: History[Decision], source: str, category: str) -> str:
+    """A rebuild may move a sentence to another category, where `not_hard` no longer holds."""
+    decisions = history.about(("source", source))
+    for decision in reversed(decisions):
+        if decision.category == category or decision.verdict in FLAWS:
+            return decision.verdict
+    return ACCEPT if decisions and decisions[-1].verdict == ACCEPT else OPEN

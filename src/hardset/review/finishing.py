@@ -57,5 +57,5 @@ def _change(status: ReviewStatus, accepted_only: bool) -> dict[str, object]:
         "accepted_only": accepted_only,
         "counts": [asdict(count) for count in status.counts],
         "reasons": status.reasons,
-        "agreement": [{"shared": row.shared, "agreed": row.agreed, "kappa": row.kappa} for row in status.agreements],
+        "agreement": [found.without_names() for found in status.agreements],
     }

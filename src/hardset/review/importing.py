@@ -4,28 +4,28 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.review.decisions import ACCEPT, DECIDED, SKIP, Decision, History, spoken, trigger_word
-from hardset.review.journal import SUFFIX, read_journal
+from hardset.review.decisions import ACCEPT, DECIDED, SKIP, Decision, sentence_verdict, spoken, trigger_word
+from hardset.review.history import History
+from hardset.review.journal import is_journal, read_journal
 from hardset.review.reviewers import reviewer_name
 from hardset.review.sheets import read_sheet
 from hardset.review.state import Review
-from hardset.storage.reading import uncompressed_name
 
 Placed = tuple[str, Decision]
 
 
 def import_files(review: Review, paths: Sequence[Path], reviewer: str | None, overwrite: bool) -> dict[str, int]:
     """Return how many decisions were new, for each reviewer. Nothing is written unless every file is sound."""
-    histories: dict[str, History] = {}
+    histories: dict[str, History[Decision]] = {}
     new: dict[str, list[Decision]] = {}
     for path in paths:
-        read = _standing_decisions if uncompressed_name(path).suffix.lower() == SUFFIX else read_sheet
+        read = _standing_decisions if is_journal(path) else read_sheet
         if not (placed := read(path, review, reviewer)):
             raise HardsetError(f"{path}: holds no decision. Fill it in and save it, or name another file.")
         words = {(decision.reviewer, decision.word) for _, decision in placed}
         for place, decision in placed:
             if (name := decision.reviewer) not in histories:
-                histories[name], new[name] = History(reversed([*review.history(name).latest_first()])), []
+                histories[name], new[name] = review.history(name).copy(), []
             lifted = _lifted_words(review, histories[name], decision, words)
             for change in _changes(place, histories[name], decision, lifted, overwrite):
                 histories[name].add(change)
@@ -47,14 +47,16 @@ def _standing_decisions(path: Path, review: Review, reviewer: str | None) -> lis
         name = reviewer_name(reviewer or author)
         latest: dict[object, Decision] = {}
         for decision in history.latest_first():
-            if decision.word or history.sentence_verdict(decision.source, decision.category) == decision.verdict:
+            if decision.word or sentence_verdict(history, decision.source, decision.category) == decision.verdict:
                 latest.setdefault((decision.subject, decision.category), decision)
         for decision in reversed(latest.values()):
             placed.append((f"{path}, line {lines[id(decision)]}", decision.model_copy(update={"reviewer": name})))
     return placed
 
 
-def _lifted_words(review: Review, history: History, decision: Decision, words: set[tuple[str, str]]) -> list[Decision]:
+def _lifted_words(
+    review: Review, history: History[Decision], decision: Decision, words: set[tuple[str, str]]
+) -> list[Decision]:
     """Earlier rejections of a word that this acceptance contradicts, unless its own file rejects the word too."""
     if decision.verdict != ACCEPT:
         return []
@@ -64,11 +66,11 @@ def _lifted_words(review: Review, history: History, decision: Decision, words: s
 
 
 def _changes(
-    place: str, history: History, decision: Decision, lifted: list[Decision], overwrite: bool
+    place: str, history: History[Decision], decision: Decision, lifted: list[Decision], overwrite: bool
 ) -> list[Decision]:
     if decision.word:
         return [] if history.about(decision.subject) else [decision]
-    before = history.sentence_verdict(decision.source, decision.category)
+    before = sentence_verdict(history, decision.source, decision.category)
     stands = before == decision.verdict or (decision.verdict == SKIP and before in DECIDED)
     if not overwrite and (lifted or (before in DECIDED and not stands)):
         raise HardsetError(

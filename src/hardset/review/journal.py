@@ -2,11 +2,12 @@
 
 import codecs
 import os
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime
 from io import FileIO
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -15,10 +16,10 @@ from hardset.compute.cache import lock_for
 from hardset.descriptions import check_format_version
 from hardset.errors import HardsetError
 from hardset.progress import log
-from hardset.storage.reading import open_bytes
+from hardset.storage.reading import open_bytes, uncompressed_name
 from hardset.storage.writing import json_line
 
-SUFFIX = ".jsonl"
+SUFFIX, UNDO = ".jsonl", "undo"
 
 
 class Entry(BaseModel):
@@ -32,6 +33,16 @@ class Entry(BaseModel):
     pair: str
     reviewer: str
     time: str
+    verdict: str
+
+    @property
+    @abstractmethod
+    def subject(self) -> Hashable:
+        """What the entry is about."""
+
+    def undone(self) -> Self:
+        """Return the entry that takes this one back."""
+        return self.model_copy(update={"verdict": UNDO, "time": now()})
 
 
 Record = TypeVar("Record", bound=Entry)
@@ -40,6 +51,11 @@ Record = TypeVar("Record", bound=Entry)
 def now() -> str:
     """Return the time as an entry records it."""
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def is_journal(path: Path) -> bool:
+    """Tell whether a file is named as a journal is."""
+    return uncompressed_name(path).suffix.lower() == SUFFIX
 
 
 def read_journal(kind: type[Record], path: Path, pair: str) -> list[tuple[int, Record]]:
@@ -140,8 +156,3 @@ def _end_last_line(stream: FileIO) -> bytes:
         stream.truncate(size - len(tail))
         return b""
     return b"\n"
-
-
-def reviewers_in(folder: Path) -> list[str]:
-    """Name the reviewers who have a journal in the folder."""
-    return sorted(path.stem for path in folder.glob("[!.]*" + SUFFIX))

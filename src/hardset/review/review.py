@@ -32,10 +32,10 @@ def _open(given: StrPath | Suite, decisions: StrPath | None) -> tuple[Suite, Rev
     return suite, Review(suite.items, suite.spares, pair, folder.absolute())
 
 
-def _destination(output: StrPath | None) -> Path | None:
+def checked_destination(output: StrPath | None) -> Path | None:
+    """Return where a finished suite is to go, and refuse a place that could take none."""
     if destination := optional_path(output):
         check_destination(destination)
-        check_outside_suites(destination.resolve().parent)
     return destination
 
 
@@ -55,7 +55,7 @@ def review_server(
     its `serve_forever()`.
     """
     suite, review = _open(suite, decisions)
-    manifest, destination = require_manifest(suite), _destination(output)
+    manifest, destination = require_manifest(suite), checked_destination(output)
     session = Session(review, reviewer_name(reviewer))
     about = {
         "suite": f"{manifest.name} {manifest.version}",
@@ -146,7 +146,7 @@ def finish_review(
     It goes to `output`, or else beside the suite. Undecided items stay, unless `accepted_only` is set. `suite` and
     `decisions` are as for `review_server`.
     """
-    finished, notes = finish(*_open(suite, decisions), _destination(output), accepted_only)
+    finished, notes = finish(*_open(suite, decisions), checked_destination(output), accepted_only)
     for note in notes:
         log.info(note)
     return finished

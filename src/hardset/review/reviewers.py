@@ -44,6 +44,10 @@ class Agreement:
     kappa: float | None
     """Cohen's; None if both gave one and the same answer throughout."""
 
+    def without_names(self) -> dict[str, float | None]:
+        """Return the figures for a manifest, which may be published."""
+        return {"shared": self.shared, "agreed": self.agreed, "kappa": self.kappa}
+
 
 def agreements(votes: Mapping[str, Sequence[Vote]]) -> list[Agreement]:
     """Compare each pair of reviewers. All of them list their votes in the same order."""
@@ -57,3 +61,15 @@ def agreements(votes: Mapping[str, Sequence[Vote]]) -> list[Agreement]:
             kappa = (agreed / shared - chance) / (1 - chance) if chance < 1 else None
             found.append(Agreement((first, second), shared, agreed, kappa))
     return found
+
+
+def describe_reviewers(decided: Mapping[str, int], compared: Iterable[Agreement], things: str) -> list[str]:
+    """Return lines that say who decided how many of the `things`, and how far each two of them agree."""
+    lines = [f"Decided by: {', '.join(f'{name} ({count:,})' for name, count in decided.items()) or 'nobody yet'}."]
+    for found in compared:
+        kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+        lines.append(
+            f"{' and '.join(found.reviewers)} agree on {found.agreed:,} of the {found.shared:,} {things} that both "
+            f"decided ({found.agreed / found.shared:.0%}; Cohen's kappa {kappa})."
+        )
+    return lines

@@ -5,7 +5,7 @@ import os
 import re
 import socketserver
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -16,6 +16,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hardset.errors import HardsetError
+from hardset.records import Span
 from hardset.storage.hashes import digest
 
 DEFAULT_PORT = 8642
@@ -47,11 +48,21 @@ class PageRequest(BaseModel):
     session: str = ""
 
 
-class PageServer(socketserver.ThreadingTCPServer):
-    """This serves the files in `folder`, and answers JSON that is posted to the `routes`, one request at a time.
+def marked(text: str, spans: Iterable[Span]) -> list[str]:
+    """Return the text in pieces, of which every second one is a span. JavaScript would count characters otherwise."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if (start := max(start, done)) < end:
+            pieces += [text[done:start], text[start:end]]
+            done = end
+    return [*pieces, text[done:]]
 
-    The reply to `/open` gains `about`, which says what is served. Without a `port`, it takes the usual one or else
-    any that is free.
+
+class PageServer(socketserver.ThreadingTCPServer):
+    """This serves a page's `folder` with the common style and script, and answers JSON that is posted to the `routes`.
+
+    It runs one route at a time. The reply to `/open` gains `about`, which says what is served. Without a `port`, it
+    takes the usual one or else any that is free.
     """
 
     daemon_threads = True
@@ -65,7 +76,8 @@ class PageServer(socketserver.ThreadingTCPServer):
         about: Reply,
         port: int | None,
     ) -> None:
-        self.files = {f"/{path.name}".removesuffix("index.html"): path for path in folder.iterdir()}
+        files = (*Path(__file__).with_name("page").glob("common.*"), *folder.iterdir())
+        self.files = {f"/{path.name}".removesuffix("index.html"): path for path in files}
         self.about = about | {"session": digest(about)}
         self._request_type, self._routes, self._lock = request_type, routes, threading.Lock()
         super().__init__(("127.0.0.1", DEFAULT_PORT if port is None else port), _Handler, bind_and_activate=False)

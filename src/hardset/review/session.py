@@ -6,10 +6,10 @@ from itertools import islice
 from pydantic import Field
 
 from hardset.errors import HardsetError
-from hardset.records import CONTROL, Item
+from hardset.records import CONTROL
 from hardset.review.decisions import DECIDED, OPEN, SKIP, TRIGGER_WORD, Decision, decide, trigger_word
 from hardset.review.quotas import group_of
-from hardset.review.server import PageRequest, Reply
+from hardset.review.server import PageRequest, Reply, marked
 from hardset.review.state import Review
 
 
@@ -21,16 +21,6 @@ class ReviewRequest(PageRequest):
     group: str = ""
     steps: int = Field(default=1, ge=1, le=2**31)
     accepted_only: bool = False
-
-
-def _highlighted(item: Item) -> list[str]:
-    """The source in pieces, of which every second one is evidence. Cut here, since JavaScript counts otherwise."""
-    pieces, done = [], 0
-    for start, end in sorted(item.evidence.get("spans") or ()):
-        if (start := max(start, done)) < end:
-            pieces += [item.source[done:start], item.source[start:end]]
-            done = end
-    return [*pieces, item.source[done:]]
 
 
 class Session:
@@ -137,7 +127,7 @@ class Session:
             "id": item.id,
             "group": group_of(item),
             "category": item.category,
-            "pieces": _highlighted(item),
+            "pieces": marked(item.source, item.evidence.get("spans") or ()),
             "evidence": item.evidence.get("summary", ""),
             "before": item.before,
             "after": item.after,

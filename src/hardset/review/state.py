@@ -7,8 +7,18 @@ from statistics import mode
 from typing import NamedTuple
 
 from hardset.records import Item
-from hardset.review.decisions import ACCEPT, DECIDED, OPEN, REJECTIONS, VOTES, Decision, History, Subject, trigger_word
-from hardset.review.journal import Journal, reviewers_in
+from hardset.review.decisions import (
+    ACCEPT,
+    DECIDED,
+    OPEN,
+    REJECTIONS,
+    VOTES,
+    Decision,
+    Subject,
+    item_verdict,
+    trigger_word,
+)
+from hardset.review.history import History, Journals
 from hardset.review.quotas import Quota, QuotaCount, group_of
 from hardset.review.reviewers import agreements, majority
 from hardset.review.status import ReviewStatus
@@ -42,8 +52,8 @@ class Review:
             for subject in (("source", item.source), ("word", trigger_word(item))):
                 if subject[1]:
                     self._affected.setdefault(subject, []).append(number)
-        self._journals: dict[str, Journal[Decision]] = {}
-        self._histories: dict[str, History] = {}
+        self._journals = Journals(Decision, folder, pair)
+        self._histories: dict[str, History[Decision]] = {}
         self._verdicts: dict[str, list[str]] = {}
         self._progress: dict[str, dict[str, Progress]] = {}
         self.refresh()
@@ -54,18 +64,16 @@ class Review:
 
     def refresh(self) -> None:
         """Take in what other reviewers and other processes wrote."""
-        for reviewer in sorted({*reviewers_in(self.folder), *self._journals}):
+        for reviewer in self._journals.reviewers():
             self.history(reviewer)
 
-    def history(self, reviewer: str) -> History:
+    def history(self, reviewer: str) -> History[Decision]:
         """Return the decisions that stand in the reviewer's file, which is read again if it changed."""
-        if reviewer not in self._journals:
-            self._journals[reviewer] = Journal(Decision, self.folder, self.pair, reviewer)
-        if (decisions := self._journals[reviewer].reread()) is not None:
-            self._histories[reviewer] = History(decisions)
+        if (history := self._journals.history(reviewer)) is not self._histories.get(reviewer):
+            self._histories[reviewer] = history
             self._verdicts[reviewer] = [OPEN] * len(self.candidates)
             self._judge(reviewer, range(len(self.candidates)))
-        return self._histories[reviewer]
+        return history
 
     def verdicts(self, reviewer: str) -> list[str]:
         """Return the reviewer's own verdict on each candidate."""
@@ -74,17 +82,15 @@ class Review:
 
     def record(self, reviewer: str, decisions: Sequence[Decision]) -> None:
         """Save the reviewer's decisions, and apply them."""
-        history = self.history(reviewer)
-        self._journals[reviewer].append(decisions)
-        for decision in decisions:
-            history.add(decision)
+        self.history(reviewer)
+        self._journals.record(reviewer, decisions)
         self._judge(reviewer, [number for decision in decisions for number in self.affected(decision.subject)])
 
     def _judge(self, reviewer: str, numbers: Sequence[int]) -> None:
         history, own = self._histories[reviewer], self._verdicts[reviewer]
         everyone = [self._verdicts[name] for name in sorted(self._verdicts)]
         for number in numbers:
-            own[number] = history.verdict(self.candidates[number])
+            own[number] = item_verdict(history, self.candidates[number])
             self.merged[number] = merged_verdict([verdicts[number] for verdicts in everyone])
             self._progress.pop(group_of(self.candidates[number]), None)
 

@@ -7,7 +7,7 @@ from typing import Any
 from hardset.records import Item
 from hardset.review.decisions import spoken
 from hardset.review.quotas import QuotaCount
-from hardset.review.reviewers import Agreement
+from hardset.review.reviewers import Agreement, describe_reviewers
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class ReviewStatus:
 
     def summary(self) -> list[str]:
         """Return lines that give the totals, who decided how much, and how far the reviewers agree."""
-        decided = ", ".join(f"{name} ({count:,})" for name, count in self.reviewers.items())
-        return [self.totals(), f"Decided by: {decided or 'nobody yet'}.", *map(_agreement, self.agreements)]
+        return [self.totals(), *describe_reviewers(self.reviewers, self.agreements, "candidates")]
 
     def disputes(self) -> list[str]:
         """Return a line for each disputed candidate."""
@@ -52,11 +51,3 @@ class ReviewStatus:
             f"Disputed {item.id} ({', '.join(f'{name}: {spoken(said)}' for name, said in by.items())}): {item.source}"
             for item, by in self.disputed
         ]
-
-
-def _agreement(found: Agreement) -> str:
-    kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
-    return (
-        f"{' and '.join(found.reviewers)} agree on {found.agreed:,} of the {found.shared:,} candidates that both "
-        f"decided ({found.agreed / found.shared:.0%}; Cohen's kappa {kappa})."
-    )

@@ -60,8 +60,12 @@ def write_workbook(
     pages: Mapping[str, Sequence[str]] | None = None,
     about: Mapping[str, str] | None = None,
     overwrite: bool = False,
+    open_ended: bool = False,
 ) -> None:
-    """Write the sheet `title`, a sheet of paragraphs for each of `pages`, and `about`. Every cell is text."""
+    """Write the sheet `title`, a sheet of paragraphs for each of `pages`, and `about`. Every cell is text.
+
+    If it is `open_ended`, rows can be added under the table, in the columns that are not locked.
+    """
     import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
     buffer = io.BytesIO()
@@ -72,7 +76,7 @@ def write_workbook(
         sheet = book.add_worksheet(title)
         _fill(path, sheet, [[column.name for column in columns]], [book.add_format({"bold": True})] * len(columns))
         _fill(path, sheet, rows, [styles[column.locked] for column in columns], start=1)
-        _guard(sheet, columns, len(rows))
+        _guard(sheet, columns, len(rows), styles[False] if open_ended else None)
         facts = {"format_version": str(FORMAT_VERSION), **(about or {})}
         others = {name: [[line] for line in lines] for name, lines in (pages or {}).items()}
         for name, cells in (others | {ABOUT: [list(fact) for fact in facts.items()]}).items():
@@ -97,14 +101,14 @@ def _fill(path: Path, sheet: Any, rows: Iterable[Sequence[str]], styles: Sequenc
                 (sheet.write_string if cell else sheet.write_blank)(row, column, cell, styles[column])
 
 
-def _guard(sheet: Any, columns: Sequence[Column], last_row: int) -> None:
+def _guard(sheet: Any, columns: Sequence[Column], last_row: int, added_cells: Any) -> None:
     """Neither Excel nor LibreOffice sorts locked cells, so the table is an editable range and a rule refuses typing."""
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, last_row, len(columns) - 1)
     sheet.protect("", dict.fromkeys(("sort", "autofilter", "format_cells", "format_columns", "format_rows"), True))
     sheet.unprotect_range(sheet.autofilter_ref, "table")
     for place, column in enumerate(columns):
-        sheet.set_column(place, place, column.width)
+        sheet.set_column(place, place, column.width, None if column.locked else added_cells)
         if column.locked:
             rule = {"validate": "length", "criteria": "<", "value": 0, "error_message": f"{column.name} is locked."}
             sheet.data_validation(0, place, last_row, place, rule | {"ignore_blank": False})

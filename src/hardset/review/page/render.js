@@ -1,38 +1,9 @@
 // Draws what the server sends. A suite's text only ever becomes text nodes.
 
-export const byId = (id) => document.getElementById(id);
-export const keyButton = (key) => [...document.querySelectorAll("[data-key]")].find((button) => button.dataset.key === key);
+import { byId, counted, keyButton, marked, number, setText, show } from "./common.js";
 
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-
-// Text that did not change is left alone, which spares the browser a layout and a repaint.
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
-
-function show(id, text) {
-  setText(byId(id), text);
-  byId(id).hidden = !text;
-}
-
-const number = new Intl.NumberFormat("en").format;
-const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const outcome = (verdict) =>
   ({ accept: "accepted", skip: "skipped" })[verdict] ?? `rejected: ${verdict.replaceAll("_", " ")}`;
-
-export const showError = (message) => show("error", message);
-
-export function showLines(lines) {
-  byId("summary").replaceChildren(...lines.map((line) => element("p", line)));
-}
-
-export function showAbout(about) {
-  document.title = `${about.suite} · hardset review`;
-  show("suite", about.suite);
-  show("reviewer", `Reviewing as ${about.reviewer}`);
-  byId("reviewer").title = `Decisions are saved in ${about.folder}`;
-  for (const text of document.querySelectorAll(".text, #evidence, #article")) text.lang = about.language;
-}
 
 export function showView({ item, counts, done, back }) {
   showCounts(counts, item?.group);
@@ -71,7 +42,7 @@ function showItem(item) {
   show("verdict", item.verdict && outcome(item.verdict));
   byId("verdict").dataset.verdict = item.verdict;
   byId("evidence").textContent = item.control ? "Drawn at random: reject it only for a flaw." : item.evidence;
-  byId("source").replaceChildren(...item.pieces.map((piece, at) => (at % 2 ? element("mark", piece) : piece)));
+  byId("source").replaceChildren(...marked(item.pieces));
   for (const side of ["before", "after"]) {
     show(side, item[side]);
     byId(side).previousElementSibling.hidden = !item[side];

@@ -1,0 +1,60 @@
+"""`hardset grade`."""
+
+from typing import Any
+
+import click
+
+from hardset.cli import options
+from hardset.cli.review import is_offline, port_option, serve, show_status
+
+
+@click.command()
+@click.argument("suite")
+@click.argument("systems", nargs=-1, required=True)
+@click.option("--export", metavar="FILE.tsv|xlsx", help="Write a row for each rendering, for grading offline.")
+@click.option("--import", "imports", multiple=True, metavar="FILE", help="Read a filled-in export or journal; repeats.")
+@click.option("--status", is_flag=True, help="Show the counters, the graders' agreement and their disputes.")
+@click.option("--finish", is_flag=True, help="Write the next version, with the verdicts as its checks.")
+@click.option("-o", "--output", metavar="FOLDER", help="Where the finished suite goes.  [default: beside SUITE]")
+@options.other_pair
+@click.option("--category", "categories", multiple=True, metavar="NAME", help="Grade only these items; repeats.")
+@click.option("--glossary", metavar="FILE", help="Accept its terms for the focus at the start.")
+@click.option("--reviewer", metavar="NAME", help="Who grades.  [default: your login; for --import, the file's]")
+@click.option("--decisions", metavar="FOLDER", help="Where verdicts are kept.  [default: gradings/PAIR beside SUITE]")
+@port_option
+@click.option("--encoder", metavar="MODEL", help="The multilingual encoder that locates renderings.  [default: LaBSE]")
+@options.encoding
+@options.overwrite
+def grade(suite: str, systems: tuple[str, ...], reviewer: str | None, overwrite: bool, **asked: Any) -> None:
+    """Say which renderings of each item's focus are right, on a local page.
+
+    Each distinct rendering is graded once, and without the systems' names. The finished suite gives pass rates, with
+    no references. Each of the SYSTEMS is a run, a file as `evaluate` takes it, or a folder of such files.
+
+    \b
+    Examples:
+      hardset grade suites/default-en-zh/v1 runs/*
+      hardset grade suites/default-en-zh/v1 runs/* --export renderings.xlsx
+      hardset grade suites/default-en-zh/v1 runs/* --import renderings.xlsx --finish
+    """
+    from hardset.grading import grade as work
+    from hardset.review.review import checked_destination
+    from hardset.review.reviewers import reviewer_name
+
+    # Locating can take minutes, so a mistake in these shows first.
+    offline, output = is_offline(asked), checked_destination(asked["output"])
+    export = asked["export"] and work.table_path(asked["export"])
+    reviewer = reviewer and reviewer_name(reviewer)
+    names = ("pair", "categories", "glossary", "decisions", "encoder", "encoding")
+    grading = work.grade(suite, systems, **{name: asked[name] for name in names})
+    if not offline:
+        serve(grading.server(reviewer=reviewer, port=asked["port"], output=output))
+    if asked["imports"]:
+        for name, count in grading.import_verdicts(asked["imports"], reviewer=reviewer, overwrite=overwrite).items():
+            click.echo(f"New verdicts by {name}: {count:,}.")
+    if export:
+        click.echo(f"Wrote {export}. Rows to do: {grading.export(export, reviewer=reviewer, overwrite=overwrite):,}.")
+    if asked["status"] or asked["imports"] or asked["finish"]:
+        show_status(grading.status(), disputes=asked["status"])
+    if asked["finish"]:
+        click.echo("\n".join(grading.finish_with_notes(output)[1]))

@@ -1,0 +1,203 @@
+"""Take in verdicts that were given elsewhere: in a table, or in a journal from another machine."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from hardset.errors import HardsetError
+from hardset.exchange.forms import Data, read_input
+from hardset.grading.judgements import VOTES, Judgement, Row, judge, rows_of, stands_in, subject_of
+from hardset.grading.questions import Question
+from hardset.grading.state import Gradebook, Rows
+from hardset.review.history import History
+from hardset.review.journal import is_journal, read_journal
+from hardset.review.reviewers import reviewer_name
+from hardset.storage.tables import InputTable, printable
+from hardset.storage.workbooks import Sheet
+from hardset.text.folding import folded
+from hardset.text.languages import Language
+
+_NEEDED = ("id", "rendering", "verdict")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+class _Given(NamedTuple):
+    place: str
+    question: Question
+    judgement: Judgement
+    replaces: str | None
+    """The verdict that the grader saw in its place. None means that the table does not say."""
+
+
+def import_verdicts(
+    book: Gradebook, inputs: Sequence[Data], reviewer: str | None, overwrite: bool, encoding: str
+) -> dict[str, int]:
+    """Return how many verdicts were new, for each grader. Nothing is written unless every input is sound."""
+    histories: dict[str, History[Judgement]] = {}
+    new: dict[str, list[Judgement]] = {}
+    for data in inputs:
+        if isinstance(data, str | os.PathLike) and is_journal(Path(data)):
+            verdicts = _read_journal(Path(data), book, reviewer)
+        else:
+            name, verdicts = _read_table(data, book, reviewer, encoding)
+            new.setdefault(name, [])
+        for given in verdicts:
+            if (name := given.judgement.reviewer) not in histories:
+                histories[name] = book.journals.history(name).copy()
+                new.setdefault(name, [])
+            if _is_new(given, histories[name], book.pair.target, overwrite):
+                histories[name].add(given.judgement)
+                new[name].append(given.judgement)
+    for name, judgements in new.items():
+        if judgements:
+            book.journals.record(name, judgements)
+    return {name: len(judgements) for name, judgements in new.items()}
+
+
+def _is_new(given: _Given, history: History[Judgement], target: Language, overwrite: bool) -> bool:
+    """A verdict replaces the grader's own only if the grader saw that one."""
+    judgement, earlier = given.judgement, history.about(given.judgement.subject)
+    form = folded(target, judgement.text)
+    row = rows_of(given.question, earlier, target).get(folded(target, judgement.rendering))
+    on_form = next((each for each in reversed(earlier) if folded(target, each.text) == form), None)
+    earlier_verdicts = {each.verdict for each in (on_form, row and row.judgement) if isinstance(each, Judgement)}
+    unseen = (earlier_verdicts & VOTES.keys()) - {judgement.verdict, given.replaces}
+    if unseen and given.replaces is not None and not overwrite:
+        raise HardsetError(
+            f"{given.place}: says '{judgement.verdict}', but {judgement.reviewer} already decided '{min(unseen)}'. If "
+            "this is someone else's work, name them with --reviewer. To replace the earlier verdicts, pass --overwrite."
+        )
+    stands = on_form and on_form.verdict == judgement.verdict and on_form.ruling >= judgement.ruling
+    return not stands or bool(row and folded(target, row.text) != form)
+
+
+def _read_journal(path: Path, book: Gradebook, reviewer: str | None) -> list[_Given]:
+    """The verdicts on these items that stand at the end of the file, in their order."""
+    numbered, target = read_journal(Judgement, path, str(book.pair)), book.pair.target
+    questions = {subject_of(question): question for question in book.questions}
+    if not any(judgement.subject in questions for _, judgement in numbered):
+        raise HardsetError(f"{path}: no verdict is about the items that are being graded. Name the right suite.")
+    lines, found = {id(judgement): line for line, judgement in numbered}, []
+    for author in sorted({judgement.reviewer for _, judgement in numbered}):
+        history = History(judgement for _, judgement in numbered if judgement.reviewer == author)
+        for subject, question in questions.items():
+            on_forms = {folded(target, each.text): each.verdict for each in history.about(subject)}
+            for judgement in {folded(target, each.rendering): each for each in history.about(subject)}.values():
+                name, verdict = reviewer_name(reviewer or author), on_forms[folded(target, judgement.text)]
+                renamed = judgement.model_copy(update={"reviewer": name, "verdict": verdict})
+                found.append(_Given(f"{path}, line {lines[id(judgement)]}", question, renamed, ""))
+    return found
+
+
+def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str) -> tuple[str, list[_Given]]:
+    """Rows are joined by id and example, never by position."""
+    file = read_input(data, encoding, "the verdicts")
+    table = file.table(("verdict", "rendering"))
+    if not table or not {*_NEEDED} <= {*table.columns}:
+        raise HardsetError(f"{file.path}: no header row has {', '.join(_NEEDED)}. Restore the export's headings.")
+    about = table.about if isinstance(table, Sheet) else {}
+    if (pair := about.get("pair", str(book.pair))) != str(book.pair):
+        raise HardsetError(f"{file.path}: a workbook for {pair}, but {book.pair} is being graded. Check --pair.")
+    name, lines = reviewer_name(reviewer or about.get("reviewer")), {}
+    ids = {_bare(item_id): item_id for item_id in book.numbers}
+    for line, record in table.rows:
+        cells = {column: table.text(line, record, column).strip() for column in (*_NEEDED, "example", "prefilled")}
+        if any(cells.values()):
+            with _at(table, line):
+                item_id = cells["id"] if cells["id"] in book.numbers else ids.get(_bare(cells["id"]), cells["id"])
+                lines.setdefault(book.number_of(item_id), []).append((line, cells))
+    found = []
+    for (number, own), rows in zip(lines.items(), book.rows(name, lines), strict=True):
+        found += _item_verdicts(table, own, book, book.questions[number], rows, name)
+    return name, found
+
+
+def _item_verdicts(
+    table: InputTable,
+    lines: list[tuple[int, dict[str, str]]],
+    book: Gradebook,
+    question: Question,
+    rows: Rows,
+    name: str,
+) -> Iterator[_Given]:
+    target = book.pair.target
+    joined = []
+    for line, cells in lines:
+        with _at(table, line):
+            joined.append((line, cells, *_join(question, rows, cells, target)))
+    unedited = {row.located for _, _, row, text in joined if text == row.text}
+    first_lines: dict[str, tuple[int, str]] = {}
+    for line, cells, row, text in joined:
+        if text != row.text and row.located in unedited:  # a copy of a row was made into a further form
+            row, cells = rows.get(folded(target, text), Row(text, None)), cells | {"prefilled": ""}
+            text = row.text
+        verdict, is_exported = _bare(cells["verdict"]).lower(), bool(row.rendering) and text == row.text
+        seen = _bare(cells["prefilled"]).lower() if "prefilled" in table.columns else None
+        if verdict == (row.verdict if seen is None else seen) and is_exported:
+            continue
+        if not verdict and (is_exported or (cells["example"] and not row.rendering)):
+            continue
+        with _at(table, line):
+            if not verdict:
+                judge(book.pair, name, question, row, "unsure", text)  # a fault in the text is the likelier cause
+                raise HardsetError("The rendering was changed or added, but has no verdict. Write right or wrong.")
+            judgement = judge(book.pair, name, question, row, verdict, text)
+            if not row.rendering and _bare(text) == _bare(cells["example"]):
+                judgement = judgement.model_copy(update={"whole": True})
+            other_line, other = first_lines.setdefault(folded(target, text), (line, judgement.verdict))
+            if other != judgement.verdict:
+                raise HardsetError(f"This rendering has another verdict in {table.place(other_line)}. Keep one.")
+        yield _Given(f"{table.path}, {table.place(line)}", question, judgement, seen)
+
+
+def _join(question: Question, rows: Rows, cells: dict[str, str], target: Language) -> tuple[Row, str]:
+    """Return the row that a line is about, and the text that it gives the row."""
+    written, example = cells["rendering"], None
+    if cells["example"] and (example := _find(cells["example"], question.outputs)) is None:
+        raise HardsetError(
+            f"The example is no output for item {printable(question.item.id)}. Name the systems that were exported, "
+            "and undo any edit of the example or sorting of one column alone."
+        )
+    owner = next((row for row in rows.values() if row.rendering and example in row.rendering.members), None)
+    candidates = {row.text: row for row in ([owner] if owner else rows.values())}
+    if (known := _find(written, candidates)) is not None:
+        return candidates[known], known
+    if owner and _find(written, [owner.located]) and cells["rendering"]:
+        return owner, owner.located
+    readings = list(_readings(written))
+    text = next((text for text in readings if example and stands_in(text, example, target)), readings[-1])
+    if owner:
+        return owner, text
+    row = rows.get(folded(target, text), Row(text, None))
+    return row, row.text
+
+
+def _readings(cell: str) -> Iterator[str]:
+    """A cell may have been quoted once by the export, and once more by a program that did not unquote it."""
+    yield cell
+    while quoted := _QUOTED.fullmatch(cell):
+        yield (cell := quoted[1].replace('""', '"'))
+
+
+def _bare(text: str) -> str:
+    """Return the text without what quoting, escaping and spreadsheets add or take away."""
+    text = unicodedata.normalize("NFC", printable(text))
+    return " ".join(re.sub(r'["\\]', "", text).split()).lstrip("' ")
+
+
+def _find(cell: str, texts: Iterable[str]) -> str | None:
+    texts = list(texts)
+    exact = next((reading for reading in _readings(cell) if reading in texts), None)
+    return exact or next((text for text in texts if _bare(text) == _bare(cell)), None) if cell else None
+
+
+@contextmanager
+def _at(table: InputTable, line: int) -> Iterator[None]:
+    try:
+        yield
+    except HardsetError as error:
+        raise HardsetError(f"{table.path}, {table.place(line)}: {error}") from None

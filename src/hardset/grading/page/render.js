@@ -1,0 +1,94 @@
+// Draws what the server sends. The text of a suite or an output only ever becomes text nodes.
+
+import { byId, counted, element, keyButton, marked, number, show } from "./common.js";
+
+const LISTED = 200;
+let target = "";
+
+export function setLanguages(languages) {
+  [byId("source").lang, target] = languages;
+  for (const id of ["references", "edit-example", "form"]) byId(id).lang = target;
+}
+
+export function showView({ item, items, renderings, graded, done, note }) {
+  document.querySelector("progress").value = renderings ? graded / renderings : 1;
+  show("graded", `${number(graded)} of ${counted(renderings, "rendering")} graded`);
+  byId("item").hidden = !item;
+  byId("complete").hidden = Boolean(item);
+  byId("done").textContent = [done && `Saved (${done.verdict}): ${done.text}`, note].filter(Boolean).join(" · ");
+  byId("done").dataset.verdict = done?.verdict ?? "";
+  if (item) showItem(item, items);
+}
+
+function showItem(item, items) {
+  const isNew = byId("item").dataset.id !== item.id;
+  byId("item").dataset.id = item.id;
+  show("category", item.category);
+  byId("reason").textContent = item.reason;
+  show("place", `Item ${number(item.number)} of ${number(items)}`);
+  byId("source").replaceChildren(...marked(item.pieces));
+  byId("references").replaceChildren(...item.references.map((text) => Object.assign(element("p", text), { dir: "auto" })));
+  byId("rows").replaceChildren(...item.rows.map(rowOf));
+  show("settled", item.settled ? `Not shown: ${counted(item.settled, "output")} that the suite already decides.` : "");
+  if (!isNew) return;
+  byId("rows").scrollTop = byId("question").scrollTop = 0;
+  byId("source").querySelector("mark")?.scrollIntoView({ block: "nearest" });
+}
+
+function rowOf(row, at) {
+  const entry = byId("row").content.firstElementChild.cloneNode(true);
+  const [rendering, count, tag] = entry.querySelector(".head").children;
+  const example = entry.querySelector(".example");
+  const votes = Object.entries(row.votes).map((vote) => vote.join(": "));
+  Object.assign(entry.dataset, { row: at, verdict: row.verdict });
+  entry.classList.toggle("whole", row.whole);
+  rendering.textContent = row.whole ? "Left out or not found: judge the focus in this output" : row.text;
+  count.textContent = row.count ? counted(row.count, "output") : "further form";
+  tag.textContent = votes.length ? votes.join(", ") : [row.verdict, row.by].filter(Boolean).join(" · ");
+  tag.hidden = !row.verdict;
+  example.replaceChildren(...marked(row.pieces));
+  example.lang = target;
+  if (!row.whole) rendering.lang = target;
+  for (const button of entry.querySelectorAll("button")) {
+    button.tabIndex = -1; // the keys below reach every row
+    button.setAttribute("aria-pressed", button.dataset.verdict === row.verdict);
+  }
+  return entry;
+}
+
+export function showCurrent(item, current) {
+  const row = item?.rows[current];
+  [...byId("rows").children].forEach((entry, at) => entry.setAttribute("aria-current", at === current));
+  byId("rows").children[current]?.scrollIntoView({ block: "nearest" });
+  for (const key of ["r", "w", "s", "arrowup", "arrowdown"]) keyButton(key).disabled = !row;
+  keyButton("e").disabled = !row?.count;
+  keyButton("t").disabled = keyButton("arrowright").disabled = !item;
+}
+
+export function showEditor(row) {
+  show("edit-title", row ? "Correct the span" : "Add a form");
+  show("edit-help", row ? "Select the words that translate the focus, or type them." : "Type another translation of the focus.");
+  byId("edit-example").replaceChildren(...marked(row?.pieces ?? []));
+  byId("edit-error").textContent = "";
+  byId("form").value = row && !row.whole ? row.text : "";
+  byId("edit").showModal();
+  byId("form").focus();
+}
+
+export function showList(items, search) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const found = items.filter(({ id, source, rows }) => {
+    const text = [source, ...rows.flatMap(([form, verdict]) => [form, verdict || "open"])].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word) || id.toLowerCase().includes(word));
+  });
+  found.sort((left, right) => (right.id === search.trim()) - (left.id === search.trim()));
+  show("found", counted(found.length, "item") + (found.length > LISTED ? `, of which the first ${LISTED} are listed` : ""));
+  byId("entries").replaceChildren(...found.slice(0, LISTED).map(entryOf));
+}
+
+function entryOf({ id, focus, source, rows }) {
+  const button = Object.assign(element("button"), { value: id, title: source });
+  button.append(element("b", focus));
+  for (const [text, verdict] of rows) button.appendChild(element("span", text)).dataset.verdict = verdict;
+  return button;
+}

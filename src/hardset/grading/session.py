@@ -1,0 +1,177 @@
+"""One grader at work: what the page shows, and what its keys do."""
+
+from collections.abc import Callable
+
+from hardset.errors import HardsetError
+from hardset.grading.judgements import DISPUTED, OPEN, Judgement, Row, judge, subject_of
+from hardset.grading.state import Gradebook, Rows
+from hardset.review.server import PageRequest, Reply, marked
+from hardset.storage.hashes import digest
+from hardset.text.folding import folded
+
+
+class GradingRequest(PageRequest):
+    """A request of the grading page gives the fields that its route needs."""
+
+    id: str = ""
+    row: int | None = None
+    """Without a row, `text` is a further form."""
+    verdict: str = ""
+    text: str | None = None
+    seen: str = ""
+    """The `state` of the item as the page shows it, so that a stale tab overwrites nothing."""
+    step: int = 0
+    ruling: bool = False
+
+
+def _waits(rows: Rows) -> bool:
+    return any(row.verdict == OPEN for row in rows.values())
+
+
+class GradingSession:
+    """A session answers the keys of one grader, each time with what the page shows next."""
+
+    def __init__(self, book: Gradebook, reviewer: str) -> None:
+        self.book, self.reviewer = book, reviewer
+        book.journals.record(reviewer, [])  # a folder that cannot be written should show before any work is done
+
+    def routes(self, finish: Callable[[], list[str]]) -> dict[str, Callable[[GradingRequest], Reply]]:
+        """Return what the page can ask for. `finish` writes the suite, and says what it wrote."""
+        return {
+            "/open": lambda request: self._view(self.book.numbers.get(request.id, self._next(-1))),
+            "/item": self._item,
+            "/next": lambda request: self._view(self._next(self.book.numbers.get(request.id, -1))),
+            "/dispute": lambda request: self._next_dispute(self.book.numbers.get(request.id, -1)),
+            "/decide": self._decide,
+            "/undo": self._undo,
+            "/list": lambda _: self._list(),
+            "/status": lambda _: {"lines": self.book.status().summary()},
+            "/finish": lambda _: {"lines": finish()},
+        }
+
+    def _after(self, number: int) -> list[int]:
+        """All the items, from the one after `number` round to that one."""
+        count = len(self.book.questions)
+        return [(number + step) % count for step in range(1, count + 1)]
+
+    def _next(self, number: int) -> int | None:
+        order = self._after(number)
+        return next(
+            (at for at, rows in zip(order, self.book.rows(self.reviewer, order), strict=True) if _waits(rows)), None
+        )
+
+    def _item(self, request: GradingRequest) -> Reply:
+        """Without an id, the steps go back from the end."""
+        count = len(self.book.questions)
+        start = self.book.number_of(request.id) if request.id else count
+        return self._view(min(max(start + request.step, 0), count - 1))
+
+    def _next_dispute(self, number: int) -> Reply:
+        merged = self.book.merged()
+        for at in self._after(number):
+            if any(row.verdict == DISPUTED for row in merged[at].values()):
+                return self._view(at, ruling=True)
+        return self._view(number if number >= 0 else self._next(number)) | {"note": "No dispute is open."}
+
+    def _standing(self, number: int) -> list[Judgement]:
+        return self.book.journals.history(self.reviewer).about(subject_of(self.book.questions[number]))
+
+    def _rows(self, number: int, ruling: bool) -> list[Row]:
+        """A grader who rules sees the disputed rows with everyone's verdicts."""
+        (rows,) = self.book.rows(self.reviewer, [number])
+        merged = self.book.merged()[number] if ruling else {}
+        return list((rows | {key: row for key, row in merged.items() if row.verdict == DISPUTED}).values())
+
+    def _state(self, number: int, ruling: bool) -> str:
+        rows = [(row.located, row.text, row.verdict) for row in self._rows(number, ruling)]
+        return digest(rows, len(self._standing(number)))
+
+    def _stale(self, number: int, request: GradingRequest) -> Reply | None:
+        if request.seen == self._state(number, request.ruling):
+            return None
+        return self._view(number) | {"note": "Nothing was saved, since this item was changed elsewhere. Here it is."}
+
+    def _decide(self, request: GradingRequest) -> Reply:
+        number = self.book.number_of(request.id)
+        if stale := self._stale(number, request):
+            return stale
+        rows, target = self._rows(number, request.ruling), self.book.pair.target
+        if request.row is None:
+            typed = (request.text or "").strip()
+            row = next((row for row in rows if folded(target, row.text) == folded(target, typed)), Row(typed, None))
+        elif 0 <= request.row < len(rows):
+            row = rows[request.row]
+        else:
+            raise HardsetError("This item has no such rendering. Reload the page.")
+        text = request.text if request.text is not None and request.row is not None and row.rendering else row.text
+        judgement = judge(self.book.pair, self.reviewer, self.book.questions[number], row, request.verdict, text)
+        # A second thought on a ruling is a ruling too.
+        is_ruling = row.verdict == DISPUTED or bool(row.judgement and row.judgement.ruling)
+        self.book.journals.record(self.reviewer, [judgement.model_copy(update={"ruling": is_ruling})])
+        done = {"id": request.id, "text": judgement.text, "verdict": judgement.verdict, "row": request.row}
+        done |= {"state": self._state(number, ruling=False)}
+        waiting = DISPUTED if request.ruling else OPEN
+        # Only the last open row leads on, so that changing a verdict or adding a form keeps the grader's place.
+        if (
+            row.verdict != waiting
+            or request.row is None
+            or waiting in (each.verdict for each in self._rows(number, request.ruling))
+        ):
+            return self._view(number, request.ruling) | {"done": done}
+        return (self._next_dispute(number) if request.ruling else self._view(self._next(number))) | {"done": done}
+
+    def _undo(self, request: GradingRequest) -> Reply:
+        number = self.book.number_of(request.id)
+        if stale := self._stale(number, request):
+            return stale
+        if not (standing := self._standing(number)):
+            raise HardsetError("There is nothing to undo.")
+        undone = standing[-1]
+        self.book.journals.record(self.reviewer, [undone.undone()])
+        return self._view(number, undone.ruling) | {"note": f"Undone ({undone.verdict}): {undone.text}"}
+
+    def _list(self) -> Reply:
+        listed = []
+        for question, rows in zip(self.book.questions, self.book.rows(self.reviewer), strict=True):
+            verdicts = [[row.text, row.verdict] for row in rows.values()]
+            item = question.item
+            listed.append({"id": item.id, "focus": question.focus, "source": item.source, "rows": verdicts})
+        return {"items": listed}
+
+    def _view(self, number: int | None, ruling: bool = False) -> Reply:
+        asked = [row for rows in self.book.rows(self.reviewer) for row in rows.values() if row.rendering]
+        return {
+            "item": None if number is None else self._shown(number, ruling),
+            "items": len(self.book.questions),
+            "renderings": len(asked),
+            "graded": sum(row.verdict != OPEN for row in asked),
+        }
+
+    def _shown(self, number: int, ruling: bool) -> Reply:
+        question = self.book.questions[number]
+        item = question.item
+        return {
+            "id": item.id,
+            "number": number + 1,
+            "category": item.category,
+            "pieces": marked(item.source, [item.focus] if item.focus else []),
+            "reason": question.reason,
+            "references": item.references,
+            "settled": len(question.outputs) - sum(rendering.count for rendering in question.renderings),
+            "rows": list(map(_shown_row, self._rows(number, ruling))),
+            "ruling": ruling,
+            "state": self._state(number, ruling),
+        }
+
+
+def _shown_row(row: Row) -> Reply:
+    shown = {
+        "text": row.text,
+        "verdict": row.verdict,
+        "by": "" if row.judgement else row.decided_by,
+        "votes": row.votes,
+    }
+    if not (rendering := row.rendering):
+        return shown | {"count": 0, "whole": False, "pieces": []}
+    pieces = marked(rendering.example, [] if rendering.whole else [rendering.span])
+    return shown | {"count": rendering.count, "whole": rendering.whole, "pieces": pieces}
