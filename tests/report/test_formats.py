@@ -16,6 +16,7 @@ from hardset.report.report import load_results, make_report
 from tests.conftest import program
 from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES
+from tests.report.invented import checked_results
 
 
 @pytest.fixture
@@ -58,7 +59,8 @@ def test_markdown_keeps_names_as_text(odd):
 @pytest.mark.slow
 def test_latex_compiles(odd, invented, tmp_path):
     texts = []
-    for name, source in {"odd": odd, "sampled": invented / "results", "suite": invented / "suite"}.items():
+    sources = {"odd": odd, "sampled": invented / "results", "suite": invented / "suite", "checked": checked_results()}
+    for name, source in sources.items():
         make_report(source, tmp_path / f"{name}.tex", categories=["all", "a/b_c" if name == "odd" else "word"])
         command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", name]
         compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
@@ -68,6 +70,7 @@ def test_latex_compiles(odd, invented, tmp_path):
     assert "[U+901A]" in texts[0]
     assert r"NLLB\_MBR\_BLEU & " in (tmp_path / "odd.tex").read_text()
     assert f"{float(table(invented / 'results/scores.tsv')[0]['score']):.1f}" in texts[1]
+    assert "75.0 to 100.0" in texts[3]
 
 
 @pytest.mark.slow

@@ -9,13 +9,14 @@ import sacrebleu
 from lxml import etree
 from playwright.sync_api import expect
 
+import hardset
 from hardset.report import listing
 from hardset.report.listing import json_bytes
 from hardset.report.report import make_report
 from hardset.results import Packed
 from tests.evaluation.test_evaluate import table
 from tests.report.conftest import ODD_NAMES, ODD_SENTENCES
-from tests.report.invented import CHECKED_OUTPUTS, CHECKED_SOURCES, checked_results, write_suite
+from tests.report.invented import CHECKED_OUTPUTS, CHECKED_SOURCES, checked_results, write_all, write_suite
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
@@ -245,7 +246,7 @@ def test_an_item_shows_what_each_system_wrote_for_the_focus(checked, diff):
     assert cells_of(checked.locator(".renderings")) == [
         ["had pig", "✗ fail", "<b>bad (2 of 2)"],
         ["got lucky", "✓ pass", "good (1 of 2)"],
-        ["no listed form", "? undecided", "good (1 of 2)"],
+        ["no form decides", "? undecided", "good (1 of 2)"],
     ]
     for system, outputs in CHECKED_OUTPUTS.items():
         lines = checked.locator(".group", has_text=system).locator(".line")
@@ -268,7 +269,8 @@ def test_each_systems_failures_are_listed(checked):
         return cells_of(checked.locator(f"[data-failures={metric}] table"))
 
     word, idiom = (source for source, _ in CHECKED_SOURCES.values())
-    expect(checked.locator("[data-failures=pass] summary")).to_have_text(["good0 items", "<b>bad2 items"])
+    expect(checked.locator("[data-failures=pass] summary")).to_have_text(["<b>bad2 items"])
+    expect(checked.locator("[data-failures=pass] .caption")).to_have_text("None found for good.")
     assert failures("pass") == [
         ["Wetzstein", "<i>wet stone (1 of 2)", word],
         ["Schwein gehabt", "had pig (2 of 2)", idiom],
@@ -278,6 +280,28 @@ def test_each_systems_failures_are_listed(checked):
     checked.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
     checked.select_option("#category", "word")
     assert [row[0] for row in failures("pass")] == ["Wetzstein"]
+
+
+def test_the_failures_equal_the_table_of_checks(visit, tmp_path):
+    suite, runs = write_all(tmp_path, 10, 3, checked=True)
+    results = tmp_path / "results"
+    hardset.evaluate(suite.path, runs, metrics=["chrf", "critical", "pass"], output=results)
+    assert make_report(results, tmp_path / "again.html").read_bytes() == (results / "report.html").read_bytes()
+    page = visit(results / "report.html")
+    assert page.locator("#metric option").all_inner_texts() == ["Pass rate (%)", "chrF", "Critical-error rate (%)"]
+    sources = {item.id: item.source for item in suite.items}
+    failed = rows_of(results, "checks", system="small-nmt", check="focus", outcome="fail")
+    page.locator("[data-failures=pass] summary", has_text="small-nmt").click()
+    assert {
+        (source, wrote.split()[0]) for _, wrote, source in cells_of(page.locator("[data-failures=pass] table"))
+    } == {(sources[row["id"]], row["detail"]) for row in failed if row["sample"] != "greedy"}
+    page.select_option("#outcome", "undecided")
+    undecided = {row["id"] for row in rows_of(results, "checks", outcome="undecided") if row["sample"] != "greedy"}
+    expect(page.locator("#count")).to_contain_text(f"{len(undecided)} of 50")
+    page.click(".item summary")
+    key = page.locator(".item").first.get_attribute("data-id")
+    [greedy] = rows_of(results, "checks", system="small-nmt", id=key, check="focus", sample="greedy")
+    expect(page.locator(".group", has_text="small-nmt").locator(".tags").last).to_contain_text(greedy["outcome"])
 
 
 def test_results_with_guessed_words_open(visit, tmp_path):

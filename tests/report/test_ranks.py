@@ -51,7 +51,7 @@ def test_every_report_shows_ranges_and_only_the_unbeaten_are_bold(chain, capsys)
 
 def test_results_stored_without_ranges_and_units_get_them(chain):
     whole = hardset.load_results(chain)
-    for name, added in (("scores.tsv", 2), ("categories.tsv", 1)):
+    for name, added in (("scores.tsv", 3), ("categories.tsv", 1)):
         lines = (chain / name).read_text().splitlines()
         (chain / name).write_text("".join(line.rsplit("\t", added)[0] + "\n" for line in lines))
     loaded = hardset.load_results(chain)

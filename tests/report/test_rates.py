@@ -35,6 +35,13 @@ def test_rounding_hides_no_failure_and_no_pass(score, words):
     assert f"good and <b>bad get {words} of the rare words right." in markdown(results)
 
 
+def test_the_answer_sums_up_critical_errors():
+    results = checked_results()
+    assert "runs from 0.0% for good to 50.0% for <b>bad, most often by the rule “changed numbers”." in markdown(results)
+    results.scores = [row._replace(score=0) for row in results.scores]
+    assert "## The answer\n\n- No output has a critical error.\n\n#" in markdown(results, metrics="critical")
+
+
 def test_metrics_come_in_order(capsys):
     text = markdown(checked_results())
     assert "| System | Pass rate (%) | chrF | Critical-error rate (%) |" in text
@@ -57,7 +64,7 @@ def test_every_format_has_the_bounds_the_remedy_and_the_rules(form, tmp_path, ca
         text = make_report(tmp_path / "results", tmp_path / "report", format=form).read_text().replace("\\%", "%")
     for words in (
         "75.0 to 100.0",
-        "12.5% of the outputs are undecided (up to 25.0%",
+        "12.5% of the checked outputs are undecided (up to 25.0%",
         "Pairs whose bounds overlap are not called significant.",
         "To grade what is left, run: hardset grade SUITE SYSTEM...",
         "Critical errors by rule, on all items",
@@ -68,7 +75,7 @@ def test_every_format_has_the_bounds_the_remedy_and_the_rules(form, tmp_path, ca
 
 def test_the_tables_of_bounds_and_rules():
     text = markdown(checked_results(), categories=["all", "word"])
-    assert "| good | **75.0 to 100.0** | 25.0 | [0.0, 100.0] | 1 | 1–2 |" in text
+    assert "| good | **75.0 to 100.0** | 25.0 | [0.0, 100.0] | 1–2 |" in text
     assert "| System | any rule | changed numbers |\n| :-- | --: | --: |\n| good | 0.0% | 0.0% |\n" in text
     assert "| <b>bad | 50.0% | 50.0% |" in text
     assert "| System | any rule |\n" in text  # on word items

@@ -67,8 +67,6 @@ class Dimension(ABC):
     """The key under `[caps]` that limits the items with one trigger, if that is not the name."""
     turn: ClassVar[int] = 10
     """Lower turns pick their items first, which suits those with few candidates."""
-    focus_is_rare_word: ClassVar[bool] = False
-    """If so, reports say whether a translation has the reference's word for the focus."""
     foci: ClassVar[str] = ""
     """It names the items' foci in a report's sentence "X gets 62% of the ... right", as in "rare words"."""
     is_baseline: ClassVar[bool] = False

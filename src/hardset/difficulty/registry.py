@@ -31,13 +31,12 @@ class DimensionDescription(Description):
     description: str
     length_matched: bool = True
     halves: dict[str, str] = {}  # noqa: RUF012
-    focus_is_rare_word: bool = False
     foci: str = ""
 
     @classmethod
     def of(cls, dimension: type[Dimension] | Dimension) -> Self:
         """Describe a dimension by its attributes."""
-        shared = {name: getattr(dimension, name) for name in ("description", "halves", "foci", "focus_is_rare_word")}
+        shared = {name: getattr(dimension, name) for name in ("description", "halves", "foci")}
         return cls(length_matched=not dimension.halves, **shared)
 
 

@@ -40,8 +40,7 @@ class WordDimension(WordwiseDimension):
     Either way, an item needs a word in the rare band, and the rarest such word is its evidence.
     """
 
-    name, description, turn, focus_is_rare_word = "word", "holds a rare word", 1, True
-    foci = "rare words"
+    name, description, turn, foci = "word", "holds a rare word", 1, "rare words"
     about: dict[str, Any] = {"word_frequencies": {}}  # noqa: RUF012
 
     class Settings(Dimension.Settings):

@@ -83,9 +83,10 @@ def _lead(view: View, board: list[Score]) -> Iterator[str]:
     if tied:
         level = [row.system for row in board if row.rank == best.rank]
         apart = [system for system in tied if system not in level]
+        rivals = "every other system" if len(tied) == len(others) > MOST_LISTED else names(apart)
         yield (
             f"{names(level)} {'share' if level[1:] else 'has'} the best score, {basis}"
-            + (f", but {'are' if level[1:] else 'is'} statistically tied with {names(apart)}." if apart else ".")
+            + (f", but {'are' if level[1:] else 'is'} statistically tied with {rivals}." if apart else ".")
         )
     else:
         margin = figure(abs(best.score - others[0].score), digits)
@@ -94,7 +95,9 @@ def _lead(view: View, board: list[Score]) -> Iterator[str]:
             f"{named(best.system)} leads with {basis}: significantly ahead of {named(others[0].system)} "
             f"(by {margin}){rest}."
         )
-    if others[1:] and any(row.rank_low != row.rank_high for row in board):
+    if others[1:] and all(test.p_adjusted >= view.alpha for test in pairs.values()):
+        yield "No two systems differ significantly, so every rank is open."
+    elif others[1:] and any(row.rank_low != row.rank_high for row in board):
         ranges = _some([f"{named(row.system)} ({rank_range(row)})" for row in board])
         yield f"The tests leave these ranks open: {ranges}."
 

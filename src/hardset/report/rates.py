@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hardset.report.document import figure, listed, named, names
+from hardset.report.document import counted, figure, listed, named, names
 from hardset.report.view import View
 from hardset.results import CRITICAL, PASS, TERM_SUCCESS, Score
 
@@ -47,7 +47,10 @@ def critical_sentence(view: View) -> str:
     board = view.board(CRITICAL, category)
     if not board[-1].score:
         return "No output has a critical error."
-    ends = dict.fromkeys(f"{view.bounds(row)}% for {named(row.system)}" for row in (board[0], board[-1]))
+    ends = []
+    for score in dict.fromkeys(row.score for row in (board[0], board[-1])):
+        systems = [row.system for row in board if row.score == score]
+        ends.append(f"{figure(score, 1)}% for {counted(len(systems), 'system') if systems[2:] else names(systems)}")
     totals: dict[str, float] = defaultdict(float)
     for row in view.evaluation.flags:
         if row.category == category and row.flag in view.rules and row.rate:
@@ -66,7 +69,7 @@ def undecided_notes(view: View) -> Iterator[str]:
         board = view.board(metric, category)
         most, mean = max(board, key=lambda row: row.undecided), sum(row.undecided for row in board) / len(board)
         where = "" if category == view.overall(metric) else f" on {category} items"
-        share = f"{figure(mean, 1 + (mean < 0.05))}% of the outputs{where} are undecided"
+        share = f"{figure(mean, 1 + (mean < 0.05))}% of the checked outputs{where} are undecided"
         yield (
             share
             + f" (up to {figure(most.undecided, 1 + (mean < 0.05))}%, for {named(most.system)})"
@@ -89,8 +92,8 @@ def explanations(view: View) -> Iterator[str]:
             yield f"The checks were decided by {listed(deciders)}."
         if view.is_open(PASS):
             yield (
-                "Where a check leaves translations undecided, we give the rate's lower and upper bound, and call no "
-                "pair significant whose bounds overlap."
+                "Where a check leaves translations undecided, we give the rate's lower and upper bound, and call a "
+                "pair significant only if no grading of the rest could reverse its order."
             )
     if CRITICAL in view.metrics:
         yield (

@@ -35,7 +35,8 @@ def _leaderboard(view: View, board: list[Score]) -> TableBlock:
             Cell(view.bounds(row), "strong" if ranked and row.rank_low == 1 else ""),
             *[Cell(figure(row.undecided, digits))] * is_open,
             Cell(interval(row.low, row.high, digits)),
-            *((Cell(str(row.rank)), Cell(rank_range(row))) if ranked else ()),
+            *[Cell(str(row.rank))] * (ranked and not is_open),
+            *[Cell(rank_range(row))] * ranked,
         ]
         for row in board
     ]
@@ -44,7 +45,8 @@ def _leaderboard(view: View, board: list[Score]) -> TableBlock:
         title=f"{heading(metric)} on {scope(category)}",
         caption=f"{counted(board[0].items, 'item')}; {view.direction(metric)}." + f" {RANGES}" * ranked
         + f" {BOUNDS}" * is_open,
-        headers=["System", heading(metric), *["Undecided"] * is_open, "95% interval", *["Rank", "Rank range"] * ranked],
+        headers=["System", heading(metric), *["Undecided"] * is_open, "95% interval"]
+        + ["Rank"] * (ranked and not is_open) + ["Rank range"] * ranked,
         rows=rows,
     )  # fmt: skip
 

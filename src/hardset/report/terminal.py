@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 import click
 from rich import box
@@ -113,7 +113,8 @@ def _print_scores(view: View, scores: list[Score]) -> None:
     headings = ["system", *(f"{name} ({size})" for name, size in sizes.items())]
     if view.is_open(metric, first):
         headings.insert(2, "undecided")
-        for row, share in zip_longest(rows + footer, (figure(row.undecided, digits) for row in leading), fillvalue=""):
+        shares = [figure(row.undecided, digits) for row in leading] + [""] * len(footer)
+        for row, share in zip(rows + footer, shares, strict=True):
             row.insert(2, share)
     print_table(headings, rows, footer)
 

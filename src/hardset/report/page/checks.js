@@ -9,7 +9,7 @@ const excerpt = (text, [start, end]) => [...text].slice(start, end).join("");
 const written = (parts, lang = TARGET_LANGUAGE) => element("bdi", { lang }, parts);
 const commas = (parts) => parts.flatMap((part) => [", ", part]).slice(1);
 
-/** A finding is [outcome, start, end], with nulls if no listed form stands in the output. */
+/** A finding is [outcome, start, end], with nulls if no one form in the output decides. */
 const spansOf = (finding) => (Number.isInteger(finding?.[1]) ? [finding.slice(1)] : []);
 
 function textTable(headers, rows) {
@@ -37,11 +37,16 @@ function checkLists(item) {
     }));
 }
 
+function lackOfForm(text, outcome) {
+  if (!text.trim()) return "empty output";
+  return outcome === "undecided" ? "no form decides" : "judged as a whole";
+}
+
 /** Which systems wrote which rendering of the focus, the commonest first. */
 function renderingTable(outputs) {
   const found = outputs.focus.flatMap((findings, system) => (findings ?? []).map((finding, sample) => {
     const text = outputs.samples[system][sample], [span] = spansOf(finding);
-    return { system, outcome: finding[0], form: span && excerpt(text, span), lack: text.trim() ? "no listed form" : "empty output" };
+    return { system, outcome: finding[0], form: span && excerpt(text, span), lack: lackOfForm(text, finding[0]) };
   }));
   const renderings = groupsOf(found, ({ outcome, form, lack }) => [outcome, form?.toLowerCase() ?? lack]).sort((x, y) => y.length - x.length);
   const rows = renderings.map((entries) => {
@@ -91,8 +96,8 @@ const FAILURE_LISTS = {
   },
 };
 
-function systemFailures(list, system, items, outputs) {
-  const failed = items.map((item) => [item, list.failures(outputs[item.place], system)]).filter(([, failures]) => failures.length);
+/** `failed` has the items on which the system failed, each with its failures. */
+function systemFailures(list, { system, failed }, outputs) {
   const count = `${failed.length.toLocaleString("en")} item${failed.length === 1 ? "" : "s"}`;
   const summary = element("summary", {}, element("bdi", { className: "source" }, settings.systems[system]), element("span", { className: "muted" }, count));
   const details = element("details", {}, summary);
@@ -100,7 +105,7 @@ function systemFailures(list, system, items, outputs) {
     const rows = failed.slice(0, most).flatMap(([item, failures]) => groupsOf(failures, (failure) => failure).map((equal) =>
       list.cells(item, equal[0], shareOf(equal.length, outputs[item.place].samples[system]))));
     const more = most < failed.length && element("button", { type: "button", onclick: () => show(most + FAILURES_AT_ONCE) }, "Show more");
-    details.replaceChildren(summary, element("div", { className: "opened" }, rows.length ? textTable(list.headers, rows) : caption("It has none."), more));
+    details.replaceChildren(summary, element("div", { className: "opened" }, textTable(list.headers, rows), more));
   }
   details.ontoggle = () => details.open && show(FAILURES_AT_ONCE);
   return details;
@@ -113,8 +118,13 @@ async function startFailures(items) {
     const chosen = items.filter(inChosenCategory);
     for (const block of document.querySelectorAll("[data-failures]")) {
       const metric = block.dataset.failures, list = FAILURE_LISTS[metric];
-      const systems = settings.metrics[metric].order.map((name) => systemFailures(list, settings.systems.indexOf(name), chosen, outputs));
-      block.replaceChildren(...[element("h3", {}, list.title), element("div", { className: "systems" }, systems), partial].filter(Boolean));
+      const systems = settings.metrics[metric].order.map((name) => settings.systems.indexOf(name)).map((system) => ({
+        system, failed: chosen.map((item) => [item, list.failures(outputs[item.place], system)]).filter(([, failures]) => failures.length),
+      }));
+      const lists = systems.filter(({ failed }) => failed.length).map((found) => systemFailures(list, found, outputs));
+      const clean = systems.filter(({ failed }) => !failed.length).map(({ system }) => element("bdi", {}, settings.systems[system]));
+      const notes = [clean.length && caption("None found for ", commas(clean), "."), partial].filter(Boolean);
+      block.replaceChildren(element("h3", {}, list.title), element("div", { className: "systems" }, lists), ...notes);
     }
   }
   byId("category").addEventListener("change", show);

@@ -52,7 +52,7 @@ function opened(item, outputs) {
     body.append(group(settings.systems[system], systemLines(item, outputs, system, against, means[system])));
   }
   const basis = references.length ? "the reference" : "A's first translation";
-  body.append(caption(`The metric is ${label}.`, outputs && byId("diff").value !== "off" && ` Words on blue differ from ${basis}.`,
+  body.append(caption(`Scored by ${label}.`, outputs && byId("diff").value !== "off" && ` Words on blue differ from ${basis}.`,
     outputs?.focus && " Yellow marks the form by which the check went."));
   return body;
 }
