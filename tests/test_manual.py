@@ -20,6 +20,7 @@ from hardset.review.server import PageServer
 from hardset.storage.reading import open_bytes
 from hardset.storage.writing import json_line, write_lines
 from tests.exchange.parties import fill_workbook, sent_in, wrap
+from tests.grading.small_suite import word_after_der
 
 ROOT = Path(__file__).parents[1]
 SUITE = "suites/default-en-zh/v1"
@@ -123,20 +124,42 @@ def write_corpora(data, articles, real):
     Path("train.tsv.gz").write_bytes(gzip.compress("".join(map("{}\t{}\n".format, english, chinese)).encode()))
     scored = (f"{text}\t{-len(text) % 17}" for text in english[:150] if '"' not in text)
     write_lines(Path("mqm.tsv"), ["source\tscore", *scored])
-    write_lines(Path("en-zh.tsv"), ["category\tsource", *(f"word\t{text}" for text in english[:20])])
+    focused = (
+        f"word\t{text}\t{max(text.split(), key=lambda word: (text.count(word) == 1, len(word)))}"
+        for text in english[:20]
+    )
+    write_lines(Path("en-zh.tsv"), ["category\tsource\tfocus", *focused])
     for name, lines in [("sources/en-zh.txt", english), ("system-outputs/en-zh/ANVITA.txt", chinese)]:
         Path("txt-ts", name).parent.mkdir(parents=True)
         write_lines(Path("txt-ts", name), lines[:40])
     hardset.adopt("en-zh.tsv", pair="en-zh", output="paper")
 
 
+def write_gradings():
+    """Verdicts on the paper's suite, in a journal and in a workbook."""
+    hardset.import_outputs("paper", "txt-ts", "wmt23")
+    grading, first = hardset.grade("paper", "wmt23"), hardset.load_suite("paper").items[0]
+    grading.import_verdicts([{"id": first.id, "rendering": "的", "verdict": "wrong"}], reviewer="ana")
+    grading.export("renderings.xlsx", reviewer="bo")
+    fill_workbook("renderings.xlsx", [], lambda sheet: sheet.cell(3, 6, "right"))
+    grading.finish("graded")
+
+
 @pytest.fixture(scope="module")
-def stand_ins(tmp_path_factory, data, articles):
+def no_encoder():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("hardset.grading.questions.find_renderings", word_after_der)
+        yield
+
+
+@pytest.fixture(scope="module")
+def stand_ins(tmp_path_factory, data, articles, no_encoder):
     """A folder for each pair. That of zh-en holds only the files that differ."""
     folders = {pair: tmp_path_factory.mktemp(pair) for pair in ("en-zh", "zh-en")}
     real, reverse = wmt23("en-zh"), wmt23("zh-en")
     with chdir(folders["en-zh"]):
         write_corpora(data, articles, real)
+        write_gradings()
         suite = hardset.build(corpus="enwiki.xml.bz2", size=4)
         prose = " ".join(real.references)
         write_test_set([item.source for item in suite.items], prose)

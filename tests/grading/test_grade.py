@@ -46,12 +46,12 @@ def test_references_and_glossary_terms_are_accepted_until_someone_overrules_them
     assert prefilled == {"Erdarbeiter": ("right", "reference"), "Platz": ("right", "glossary")}
     assert grading.import_verdicts(rows, reviewer="ana") == {"ana": 0}
     first = grading.finish()
-    assert outcomes(first) == "puu uuu uup"
+    assert outcomes(first) == "puu uup"
     assert first.items[2].checks["de"].decided_by == {"Pech": "glossary", "Platz": "glossary"}
 
     say(grading, "ana", Platz="wrong", Erdarbeiter="unsure")
     assert grading.import_verdicts(rows, reviewer="ana") == {"ana": 0}  # the old export takes nothing back
-    assert outcomes(grading.finish()) == "uuu uuu uuf"
+    assert outcomes(grading.finish()) == "uuu uuf"
     elsewhere = hardset.grade(suite, SYSTEMS, glossary={"pitch": "Platz"}, decisions=tmp_path / "other")
     assert elsewhere.finish().items[2].checks["de"].reject == ("Platz",)
 
@@ -63,7 +63,7 @@ def test_the_majority_decides_and_a_tie_is_a_dispute(grading, tmp_path):
     status = grading.status()
     assert status.disputes() == ["Disputed pitch (ana: right, bo: wrong): Teer"]
     assert [(found.shared, found.agreed, round(found.kappa, 2)) for found in status.agreements] == [(3, 2, 0.4)]
-    assert outcomes(grading.finish()) == "pff uuu uuf"
+    assert outcomes(grading.finish()) == "pff uuf"
     say(grading, "cy", Teer="right")
     assert not grading.status().disputed
     assert grading.finish().items[2].checks["de"].decided_by == {"Platz": "ana", "Teer": "ana, cy"}
@@ -77,7 +77,7 @@ def test_checks_references_and_reviews_survive_each_other(small, grading):
     hardset.record_review(small, {"plain": "fragment"})
     reviewed = hardset.finish_review(small)
     assert (reviewed.path.name, len(reviewed)) == ("v5", 3)
-    assert outcomes(referenced) == outcomes(reviewed) == "uff uuu uuu"
+    assert outcomes(referenced) == outcomes(reviewed) == "uff"
 
 
 def test_each_target_language_has_its_own_checks(tmp_path, stand_in_locator):
@@ -87,7 +87,7 @@ def test_each_target_language_has_its_own_checks(tmp_path, stand_in_locator):
     assert [row["verdict"] for row in exported(swiss, tmp_path)] == [""] * 5
     say(swiss, Matrose="right")
     graded, notes = swiss.finish_with_notes()
-    assert (outcomes(graded), outcomes(graded, language="gsw")) == ("puu uuu uuu", "upp uuu")
+    assert (outcomes(graded), outcomes(graded, language="gsw")) == ("puu", "upp")
     assert graded.items[0].references
     assert "--pair en-gsw" in notes[-1]
     assert not hardset.grade(suite, SYSTEMS).status().reviewers

@@ -147,7 +147,7 @@ def test_another_machines_journal_merges_once(grading, write):
     path = write("ana.jsonl.gz", gzip.compress(JOURNAL.encode()))
     assert grading.import_verdicts([path]) == {"ana": 1}
     assert grading.import_verdicts([path]) == {"ana": 0}
-    assert outcomes(grading.finish()) == "uff uuu uuu"
+    assert outcomes(grading.finish()) == "uff"
 
 
 def test_a_stored_journal_is_continued(grading, write, tmp_path):

@@ -87,6 +87,19 @@ def test_a_review_by_keyboard_outlives_its_server(page, serve, suite):
     assert all(request.startswith(url) for request in requests)
 
 
+def test_a_double_click_or_a_held_enter_decides_once(page, serve, folder):
+    page.goto(serve()[1])
+    shows(page, "w1")
+    page.locator("[data-key='a']").dblclick(delay=100)
+    page.locator("[data-key='a']").focus()
+    for _ in range(3):
+        page.keyboard.down("Enter")
+        page.wait_for_timeout(100)
+    page.keyboard.up("Enter")
+    review(page, "c:l1")
+    assert [len(path.read_text().splitlines()) for path in folder.glob("*.jsonl")] == [2]
+
+
 def test_no_key_decides_an_item_that_nobody_saw(page, serve):
     server, url = serve()
     page.goto(url)

@@ -26,14 +26,14 @@ def finish(parent: Suite, book: Gradebook, output: Path | None, evaluate_argumen
     checks = []
     for question, rows in zip(book.questions, book.merged(), strict=True):
         if stored := latest.get(key := (question.item.id, question.item.source)):
-            # An item without a verdict gets an empty check, so that its outputs count as undecided.
-            if question.outputs or rows:
-                checks.append(_extended_check(replace(question.item, checks=stored.checks), rows.values(), book.pair))
-                if checks[-1] != stored.check_for(target):
-                    latest[key] = replace(stored, checks=stored.checks | {target.code: checks[-1]})
+            check = _extended_check(replace(question.item, checks=stored.checks), rows.values(), book.pair)
+            if check != (stored.check_for(target) or Check()):
+                latest[key] = replace(stored, checks=stored.checks | {target.code: check})
+            if check != Check():
+                checks.append(check)
             outputs += len(question.outputs)
             undecided += len(undecided_outputs(latest[key], question.outputs, target))
-    if not any(check.accept or check.reject or check.wholes for check in checks):
+    if not checks and not any(item.check_for(target) for item in base.items):
         raise HardsetError(
             f"{status.folder} holds no verdict on {parent.path}. Grade it first, or name the folder with --decisions."
         )

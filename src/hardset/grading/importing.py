@@ -30,7 +30,7 @@ class _Given(NamedTuple):
     question: Question
     judgement: Judgement
     replaces: str | None
-    """The verdict that the grader saw in its place. None means that the table does not say."""
+    """The verdict that the grader saw in its place. None means that it may replace any."""
 
 
 def import_verdicts(
@@ -41,14 +41,13 @@ def import_verdicts(
     new: dict[str, list[Judgement]] = {}
     for data in inputs:
         if isinstance(data, str | os.PathLike) and is_journal(Path(data)):
-            verdicts = _read_journal(Path(data), book, reviewer)
+            names, verdicts = _read_journal(Path(data), book, reviewer)
         else:
-            name, verdicts = _read_table(data, book, reviewer, encoding)
-            new.setdefault(name, [])
+            names, verdicts = _read_table(data, book, reviewer, encoding)
+        for name in sorted(names - new.keys()):
+            histories[name], new[name] = book.journals.history(name).copy(), []
         for given in verdicts:
-            if (name := given.judgement.reviewer) not in histories:
-                histories[name] = book.journals.history(name).copy()
-                new.setdefault(name, [])
+            name = given.judgement.reviewer
             if _is_new(given, histories[name], book.pair.target, overwrite):
                 histories[name].add(given.judgement)
                 new[name].append(given.judgement)
@@ -75,25 +74,29 @@ def _is_new(given: _Given, history: History[Judgement], target: Language, overwr
     return not stands or bool(row and folded(target, row.text) != form)
 
 
-def _read_journal(path: Path, book: Gradebook, reviewer: str | None) -> list[_Given]:
-    """The verdicts on these items that stand at the end of the file, in their order."""
+def _read_journal(path: Path, book: Gradebook, reviewer: str | None) -> tuple[set[str], list[_Given]]:
+    """Return the graders, and those verdicts on these items that stand at the end of the file and are not known."""
     numbered, target = read_journal(Judgement, path, str(book.pair)), book.pair.target
     questions = {subject_of(question): question for question in book.questions}
     if not any(judgement.subject in questions for _, judgement in numbered):
         raise HardsetError(f"{path}: no verdict is about the items that are being graded. Name the right suite.")
     lines, found = {id(judgement): line for line, judgement in numbered}, []
-    for author in sorted({judgement.reviewer for _, judgement in numbered}):
-        history = History(judgement for _, judgement in numbered if judgement.reviewer == author)
+    names = {judgement.reviewer: reviewer_name(reviewer or judgement.reviewer) for _, judgement in numbered}
+    for author, name in names.items():
+        history, known = History(each for _, each in numbered if each.reviewer == author), book.journals.history(name)
         for subject, question in questions.items():
-            on_forms = {folded(target, each.text): each.verdict for each in history.about(subject)}
-            for judgement in {folded(target, each.rendering): each for each in history.about(subject)}.values():
-                name, verdict = reviewer_name(reviewer or author), on_forms[folded(target, judgement.text)]
+            standing = history.about(subject)
+            on_forms = {(folded(target, each.text), each.ruling): each.verdict for each in standing}
+            for judgement in {(folded(target, each.rendering), each.ruling): each for each in standing}.values():
+                verdict = on_forms[folded(target, judgement.text), judgement.ruling]
                 renamed = judgement.model_copy(update={"reviewer": name, "verdict": verdict})
-                found.append(_Given(f"{path}, line {lines[id(judgement)]}", question, renamed, ""))
-    return found
+                if renamed not in known.about(subject):
+                    place = f"{path}, line {lines[id(judgement)]}"
+                    found.append(_Given(place, question, renamed, None if judgement.ruling else ""))
+    return {*names.values()}, found
 
 
-def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str) -> tuple[str, list[_Given]]:
+def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str) -> tuple[set[str], list[_Given]]:
     """Rows are joined by id and example, never by position."""
     file = read_input(data, encoding, "the verdicts")
     table = file.table(("verdict", "rendering"))
@@ -113,7 +116,7 @@ def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str
     found = []
     for (number, own), rows in zip(lines.items(), book.rows(name, lines), strict=True):
         found += _item_verdicts(table, own, book, book.questions[number], rows, name)
-    return name, found
+    return {name}, found
 
 
 def _item_verdicts(

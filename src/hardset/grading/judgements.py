@@ -65,7 +65,7 @@ class Row:
     judgement: Judgement | None = None
     """It is None if no grader has judged the row."""
     votes: Mapping[str, str] = field(default_factory=dict)
-    """Only a merged row has each grader's verdict."""
+    """Each grader's verdict, apart from rulings."""
 
     @property
     def text(self) -> str:
@@ -116,6 +116,7 @@ def rows_of(question: Question, judgements: Sequence[Judgement], target: Languag
     """
     corrections = {folded(target, judgement.rendering): judgement.corrected for judgement in judgements}
     latest = {folded(target, judgement.text): judgement for judgement in judgements}
+    votes = {folded(target, judgement.text): judgement.verdict for judgement in judgements if not judgement.ruling}
     rows = {}
     for rendering in question.renderings:
         key = folded(target, rendering.text)
@@ -129,7 +130,9 @@ def rows_of(question: Question, judgements: Sequence[Judgement], target: Languag
     rows |= {form: Row(text, None) for form, text in forms.items() if form not in shown and form not in rows}
     for key, row in rows.items():
         if judgement := latest.get(form := folded(target, row.text)):
-            rows[key] = replace(row, verdict=judgement.verdict, decided_by=judgement.reviewer, judgement=judgement)
+            name = judgement.reviewer
+            own = {name: vote} if (vote := votes.get(form) or votes.get(key)) else {}
+            rows[key] = replace(row, verdict=judgement.verdict, decided_by=name, judgement=judgement, votes=own)
         elif preset := question.presets.get(form):
             rows[key] = replace(row, verdict=RIGHT if preset.is_right else WRONG, decided_by=preset.decided_by)
     return rows
@@ -138,7 +141,7 @@ def rows_of(question: Question, judgements: Sequence[Judgement], target: Languag
 def merged_row(rows: Sequence[Row]) -> Row:
     """Merge the graders' views of one row. The latest ruling holds, and else the majority. A tie decides nothing."""
     judged = [(row.judgement, row) for row in rows if row.judgement]
-    votes = {judgement.reviewer: row.verdict for judgement, row in judged if not judgement.ruling}
+    votes = {name: vote for row in rows for name, vote in row.votes.items()}
     if rulings := [(judgement.time, row) for judgement, row in judged if judgement.ruling]:
         return replace(max(rulings, key=lambda ruling: ruling[0])[1], votes=votes)
     if not judged:

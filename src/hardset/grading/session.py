@@ -169,7 +169,7 @@ def _shown_row(row: Row) -> Reply:
         "text": row.text,
         "verdict": row.verdict,
         "by": "" if row.judgement else row.decided_by,
-        "votes": row.votes,
+        "votes": row.votes if row.verdict == DISPUTED else {},
     }
     if not (rendering := row.rendering):
         return shown | {"count": 0, "whole": False, "pieces": []}
