@@ -37,6 +37,7 @@ def time_in_browser(path: Path) -> None:
 
         chart = "[data-key=leaderboard]:not([hidden]) svg"
         timed("open, to the list of items", lambda: page.goto(path.as_uri(), wait_until="commit"), ".item")
+        timed("then, to the lists of failures", lambda: None, "[data-failures] h3")
         timed("scroll to the first chart", lambda: page.evaluate("location.hash = 'leaderboard'"), chart)
         timed("switch metric", lambda: page.select_option("#metric", "bleu"), f"[data-metric=bleu]{chart}")
         timed("open an item", lambda: page.click(".item summary"), ".opened")
@@ -52,6 +53,7 @@ def main() -> None:
         command = ["hardset", "evaluate", folder / "source.txt", *write_inputs(folder, *SHAPE), "--pair", "zh-en"]
         write_lines(folder / "labels.txt", (CATEGORIES[place % len(CATEGORIES)] for place in range(SHAPE[1])))
         command += ["--reference", folder / "reference.txt", "--categories", folder / "labels.txt"]
+        command += ["--metrics", "chrf,bleu,critical"]
         print(f"evaluate, with its page: {run_measured([*command, '-o', folder / 'results']).seconds:.1f} s")
         page = folder / "page.html"
         seconds = run_measured(["hardset", "report", folder / "results", "-o", page]).seconds
