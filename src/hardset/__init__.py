@@ -18,6 +18,8 @@ _API = {
     "exchange.formats.base": "FileFormat",
     "exchange.import_outputs": "ImportOptions import_outputs",
     "exchange.import_references": "import_references",
+    "grading.subset": "subset",
+    "grading.grade": "Grading grade",
     "lexicon.making": "make_lexicon",
     "metrics.base": "Batch Metric SegmentMetric",
     "rating.rate": "RateOptions rate",
@@ -47,6 +49,8 @@ if TYPE_CHECKING:
     from hardset.exchange.formats.base import FileFormat as FileFormat
     from hardset.exchange.import_outputs import ImportOptions as ImportOptions, import_outputs as import_outputs
     from hardset.exchange.import_references import import_references as import_references
+    from hardset.grading.grade import Grading as Grading, grade as grade
+    from hardset.grading.subset import subset as subset
     from hardset.lexicon.making import make_lexicon as make_lexicon
     from hardset.metrics.base import Batch as Batch, Metric as Metric, SegmentMetric as SegmentMetric
     from hardset.rating.rate import RateOptions as RateOptions, rate as rate

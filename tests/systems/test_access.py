@@ -6,7 +6,7 @@ import pytest
 
 import hardset
 from hardset import HardsetError, TranslateOptions
-from hardset.building import reranking
+from hardset.building.panel import Panel
 from hardset.compute.models import public_name
 from hardset.suite.recipe import PanelRules
 from hardset.systems.openai_access import access_to
@@ -150,7 +150,7 @@ def test_a_panel_gets_no_key_names_no_path_and_survives_a_damaged_cache(tmp_path
         rules = PanelRules(
             systems=["/home/ana/model"], backend="openai", url=url, metric="tests.systems.own_classes:Brevity"
         )
-        panel = reranking._Panel(rules, get_pair("en-de"), cache=True)
+        panel = Panel(rules, get_pair("en-de"), cache=True)
         first = panel._translations(rules.systems[0], SOURCES)
         assert (panel._translations(rules.systems[0], SOURCES), len(seen)) == (first, 2)
         [samples] = tmp_path.rglob("samples.jsonl")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hardset.stats.strata import Tiers, Values
+from hardset.stats.strata import Tiers, Values, hardest_first
 
 
 class Queued(NamedTuple):
@@ -40,12 +40,13 @@ class Queue:
         return Tiers(self.tiers.core[:wanted], self.tiers.rest[:from_rest])
 
     def open(self, predicted: Values, reranked: Sequence[Values] | None) -> None:
-        """`reranked` has new ratings for the start of each tier, which then comes first in their order."""
+        """`reranked` has new ratings for the start of each tier, which is put in their order. A NaN keeps its turn."""
         for tier, ratings in zip(self.tiers, reranked or [np.zeros(0)] * 2, strict=True):
-            order, tail = np.argsort(-ratings, stable=True), tier[len(ratings) :]
-            waiting = deque(map(Queued, repeat(True), ratings[order].tolist(), tier[order].tolist()))
-            waiting.extend(map(Queued, repeat(False), predicted[tail].tolist(), tail.tolist()))
-            self._waiting.append(waiting)
+            waiting = list(map(Queued, repeat(False), predicted[tier].tolist(), tier.tolist()))
+            turns = np.flatnonzero(~np.isnan(ratings))
+            for turn, earlier in zip(turns, hardest_first(ratings, turns), strict=True):
+                waiting[turn] = Queued(True, float(ratings[earlier]), int(tier[earlier]))
+            self._waiting.append(deque(waiting))
 
     def next(self) -> tuple[int, Queued] | None:
         """Return a tier and its candidate. The rest gets its turn only while it stays within its share."""

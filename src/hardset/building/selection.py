@@ -104,13 +104,27 @@ class Selector:
         """Parse the head of each queue, have the raters put it in order, and open the queue."""
         recipe, block = self._recipe, self._parse.block
         factor = (1 + recipe.spares) * (recipe.selection.shortlist if self._raters else EXPECTED_TRIES)
-        queues = [(queue, self._raters and category.dimension) for category in categories for queue in category.queues]
+        queues = [
+            (queue, category.dimension if self._raters else None)
+            for category in categories
+            for queue in category.queues
+        ]
         heads = [pair for queue, _ in queues for pair in zip(queue.tiers, queue.heads(factor), strict=True)]
         self._parse.fetch([self._pool.texts(tier[: math.ceil(len(head) / block) * block]) for tier, head in heads])
-        shortlists = [self._pool.texts(head) for queue, reranked in queues if reranked for head in queue.heads(factor)]
+        shortlists = [
+            self._shortlist(dimension, head) for queue, dimension in queues if dimension for head in queue.heads(factor)
+        ]
         ratings = iter(joint_ratings(self._raters, shortlists) if shortlists else ())
         for queue, reranked in queues:
             queue.open(self._eligibility.predicted, [next(ratings), next(ratings)] if reranked else None)
+
+    def _shortlist(self, dimension: Dimension, head: Indices) -> list[Item]:
+        """Give the candidates as raters see them, each with its focus."""
+        texts = self._pool.texts(head)
+        return [
+            Item(item_id(text), text, dimension.name, evidence={"spans": measurement.spans} if measurement else {})
+            for text, measurement in zip(texts, dimension.measure_checked(texts) if texts else [], strict=True)
+        ]
 
     def _examine(self, category: _Category, tier: Indices, index: int) -> None:
         """Read, parse and measure the block of `tier` that holds a candidate."""

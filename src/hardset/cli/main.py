@@ -11,8 +11,8 @@ import click
 from hardset import __version__
 from hardset.errors import HardsetError
 
-COMMANDS = """adopt build diff doctor evaluate export extract import_ lexicon rate report review translate validate
-verify""".split()
+COMMANDS = """adopt build diff doctor evaluate export extract grade import_ lexicon rate report review subset
+translate validate verify""".split()
 """Each is a module of this package, with a command of the same name."""
 
 

@@ -29,7 +29,11 @@ def render_card(manifest: Manifest, items: Sequence[Item], files: str = _FILES) 
     ]
     origin = f"with the recipe `{manifest.recipe['name']}`" if manifest.recipe else "from an existing list of sentences"
     referenced = sum(bool(item.references) for item in items)
-    models = [f"{model.role}: {public_name(model.name)} ({model.revision})" for model in manifest.selection_models]
+    models = [
+        f"{model.role}: {public_name(model.name)}" + (f" ({model.revision})" if model.revision else "")
+        for model in manifest.selection_models
+    ]
+    kept_by = [f"{name}: {entry.kept_by}" for name, entry in manifest.categories.items() if entry.kept_by]
     changes = [f"After {change.parent.version}: {change.summary}" for change in manifest.changes]
     lines = [
         f"# {_plain(manifest.name)} {manifest.version}",
@@ -46,6 +50,7 @@ def render_card(manifest: Manifest, items: Sequence[Item], files: str = _FILES) 
         + (f"{referenced} of the {len(items)} items have" if referenced else "They come without")
         + " reference translations.",
         "",
+        *_section("How the subset was chosen", kept_by),
         *_section("Models that chose the items", models),
         *_section("Changes", changes),
         *_section("Notes", manifest.notes),

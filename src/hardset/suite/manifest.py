@@ -9,6 +9,9 @@ from pydantic import model_validator
 from hardset.descriptions import Description, StoredDescription
 from hardset.storage.hashes import with_readable_texts
 
+SUBSET = "subset"
+"""The kind of change that starts a line of versions of its own."""
+
 
 class CategoryEntry(Description):
     """What a category means and holds. Only a mined suite says how it was filled."""
@@ -24,6 +27,8 @@ class CategoryEntry(Description):
     from_nearest_stratum: int | None = None
     passed_over: dict[str, int] = {}
     spares: int | None = None
+    kept_by: str = ""
+    """What chose the items of a subset, as in "20 by failed checks"."""
 
 
 class SelectionModel(Description):
@@ -91,6 +96,11 @@ class Manifest(StoredDescription):
     def is_mined(self) -> bool:
         """Whether the suite was built from a corpus, and not adopted from a table."""
         return self.recipe is not None
+
+    @property
+    def subsets(self) -> list[Change]:
+        """The steps in which the suite was cut down to a subset. Versions of one line have the same."""
+        return [change for change in self.changes if change.kind == SUBSET]
 
     def changed(self, **fields: object) -> "Manifest":
         """Return a copy that has these values."""

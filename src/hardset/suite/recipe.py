@@ -33,7 +33,7 @@ class SelectionSettings(RecipeTable):
 
 
 class PanelRules(RecipeTable):
-    """The table `[panel]` names the systems and the metric that re-rank a shortlist."""
+    """The table `[panel]` names the systems that re-rank a shortlist, by their disagreement or by a metric."""
 
     systems: list[str]
     backend: str

@@ -148,7 +148,8 @@ def derive_suite(
 def newest_descendant(suite: Suite, output: Path | None) -> Suite:
     """Return the version beside `suite` that a change must build on, so that no earlier change is lost.
 
-    That is the newest one made from it, or else the suite itself. An `output` elsewhere starts a line of its own.
+    That is the newest one made from it, or else the suite itself. An `output` elsewhere starts a line of its own,
+    and so does a subset, wherever it lies.
     """
     home, prefix = _home(suite)
     versions = _versions(home.parent, prefix)
@@ -156,10 +157,11 @@ def newest_descendant(suite: Suite, output: Path | None) -> Suite:
         number = _VERSION_FOLDER.fullmatch(output.name.removeprefix(prefix)) if output.name.startswith(prefix) else None
         before = int(number[1]) if number and output.resolve().parent == home.resolve().parent else 0
         versions = {number: folder for number, folder in versions.items() if number < before}
-    own = require_manifest(suite).content_hash
+    own = require_manifest(suite)
     for _, folder in sorted(versions.items(), reverse=True):
-        changes = read_manifest(folder).changes if (folder / MANIFEST).is_file() else []
-        if any(change.parent.content_hash == own for change in changes):
+        other = read_manifest(folder) if (folder / MANIFEST).is_file() else None
+        changes = other.changes if other and other.subsets == own.subsets else []
+        if any(change.parent.content_hash == own.content_hash for change in changes):
             log.info("Building on %s, the newest version of %s.", folder, suite.path)
             return read_suite(folder)
     return suite
