@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hardset.checks.rules import RuleChecker, RuleOutcome, failed_rules
 from hardset.text.languages import get_pair
@@ -85,6 +84,7 @@ def test_a_number_survives_its_local_form(pair, source, right, wrong):
         ("en-zh", "Ask PERSON7.", "问PERSON。", "7 lost"),
         ("en-zh", "It emits CO2.", "它排放温室气体。", None),
         ("en-zh", "COVID-19 spreads.", "COVID在传播。", None),
+        ("zh-en", "第二天6点。", "The next day at 6:00.", None),
         ("zh-en", "用了1天。", "It took a day.", None),
         ("en-de", "It is 300 km (190 miles) away.", "Es ist 300 km entfernt.", None),
         ("en-de", "See https://a.org/12 and %1$s.", "Siehe dort.", None),

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hardset.checks import rules
 from hardset.checks.rules import RULES, RuleChecker, failed_rules
@@ -33,6 +32,7 @@ def failed(source, output, pair="en-de"):
         ("en-zh-Hant", FERRY, "舊渡輪在黎明時離開港口，深夜回到島上。", []),
         ("en-de", FERRY, "Die Fähre legt am Morgen ab, " * 4 + "ja.", ["repeated"]),
         ("en-de", FERRY, "Die Fähre legt am Morgen ab, " * 3 + "ja.", []),
+        ("zh-en", "四家公司。", ", ".join(f"{name} Technology Co., Ltd." for name in "ABCDE"), []),
         ("en-de", "It leaves.", "Sie geht " + "ha" * 10, ["repeated"]),
         ("en-de", "It leaves.", "Sie geht " + "ha" * 9, []),
         ("en-de", "It leaves " + "ha" * 10, "Sie geht " + "ha" * 12, []),

@@ -83,3 +83,11 @@ def test_mistakes(tmp_path, text, message):
 def test_a_wrong_type(given):
     with pytest.raises(HardsetError, match="the glossary"):
         terms(given)
+
+
+def test_the_test_set_shows_that_columns_are_swapped():
+    sources = Sources("test.txt", ["1"], ["The car stops at the old bridge."])
+    rows = [("car", "Auto"), ("old", "alt"), ("bridge", "Brücke")]
+    assert len(read_glossary(rows, PAIR, sources=sources)) == 3
+    with pytest.raises(HardsetError, match="the terms are in German"):
+        read_glossary([row[::-1] for row in rows], PAIR, sources=sources)

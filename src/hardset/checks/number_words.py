@@ -56,7 +56,8 @@ _EVERYDAY = {
         Kind.SCALE: "hundert:100 mio:1e6 mrd:1e9 tsd:1e3",
         Kind.UNIT: "dutzend:12 jahrzehnt:10 jahrhundert:100",
         Kind.HINT: "beide:2 doppel:2,100 verdoppel:2,100 zwilling:2 paar:2 verdreifach:3 dritt:3 siebt:7 "
-        "halb:.5,50,30,6 hälfte:.5,50 viertel:.25,25,15,45,4 quartal:3,4 woche:7 mittag:12 mitternacht:12,0,24 jahrtausend:1e3",
+        "halb:.5,50,30,6 hälfte:.5,50 viertel:.25,25,15,45,4 quartal:3,4 woche:7 mittag:12 "
+        "mitternacht:12,0,24 jahrtausend:1e3",
         Kind.MONTH: "jänner:1",
     },
     "es": {Kind.SCALE: "millardo:1e9"},
@@ -94,8 +95,8 @@ def _cldr() -> dict[str, dict[str, dict[str, int]]]:
 
 
 def _listed(lists: dict[Kind, str]) -> dict[str, Word]:
-    entries = ((kind, *entry.split(":")) for kind, text in lists.items() for entry in text.split())
-    return {word: Word(kind, tuple(map(exact, values.split(",")))) for kind, word, values in entries}
+    entries = ((kind, entry.split(":")) for kind, text in lists.items() for entry in text.split())
+    return {word: Word(kind, tuple(map(exact, values.split(",")))) for kind, (word, values) in entries}
 
 
 def exact(number: str | Fraction) -> Fraction | int:

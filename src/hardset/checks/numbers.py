@@ -94,23 +94,24 @@ class ChangedNumbers(Rule):
         if number.in_digits:
             # In an unknown language, the source may have spelled the stray number, and the output this one.
             return self._source.well_known or not is_there
-        # Translators add the year to a date.
-        return self._source.well_known and not stray.name and not _is_year(stray)
+        # Translators add the year to a date, and `:00` to an hour.
+        return self._source.well_known and not (stray.name or _is_year(stray) or 0 in stray.values)
 
     def _is_among(self, number: Number, others: list[Number], is_output: bool) -> bool:
-        if any(_is_same(number, other) or _is_converted(number, other) for other in others):
-            return True
-        offered = {value for other in others for value in (*other.values, *other.parts)}
-        if any(not number.values.isdisjoint(other.parts) for other in others):
-            return True
-        if number.parts and all(_with_years(part) & offered or part == 0 for part in number.parts):
-            return True
         own, theirs = (self._target, self._source) if is_output else (self._source, self._target)
-        return any(
-            (not theirs.well_known and _may_lack_scale(other, number))
-            or (not own.well_known and _may_lack_scale(number, other))
-            for other in others
-        )
+        for other in others:
+            if (
+                _is_same(number, other)
+                or not number.values.isdisjoint(other.parts)
+                or (number.metric != other.metric and _is_converted(number, other))
+                or (not theirs.well_known and _may_lack_scale(other, number))
+                or (not own.well_known and _may_lack_scale(number, other))
+            ):
+                return True
+        if not number.parts:
+            return False
+        offered = {value for other in others for value in (*other.values, *other.parts)}
+        return all(_with_years(part) & offered or part == 0 for part in number.parts)
 
 
 def _is_same(number: Number, other: Number) -> bool:

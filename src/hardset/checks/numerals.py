@@ -94,9 +94,11 @@ class NumberReader:
         gap = r"(?:[\p{Zs}\p{Pd}.,:/'’~〜～．，：٫٬·]{1,3}|\s?[到至或和多余餘]\s?| \p{L}{1,4} |)"
         name = r"(?<![a-z])[a-z]++-?(?=\d)|['’](?=\d\d\b)|(?<![\w.])\.(?=\d)"
         no_number = "(?!)" if self._spaced else _NO_NUMBER
-        # Passing over a word that starts no number is far quicker than trying each of its letters.
+        # Passing over what starts no number is far quicker than trying each of its characters.
+        initials = "".join(sorted({word[0] for word in free})) + "星周週礼禮"
+        passed = "(?!)" if self._spaced else rf"(?-i:[^{initials}\x00-\x{{2fff}}０-９]++)"
         phrase = (
-            rf"\n|(?=[\w.'’\p{{No}}])(?:(?:{no_number})(*SKIP)(*F)|(?:{name})?{marked}"
+            rf"\n|{passed}(*SKIP)(*F)|(?=[\w.'’\p{{No}}])(?:(?:{no_number})(*SKIP)(*F)|(?:{name})?{marked}"
             rf"(?:{gap}(?!{no_number}){marked})*+|{letter}++(*SKIP)(*F))"
         )
         self._phrase = pcre2.compile(phrase.encode(), pcre2.IGNORECASE | pcre2.UNICODE)

@@ -52,7 +52,7 @@ class Profiles(NamedTuple):
     unusual_ideographs: Counts
     """Those outside the national character set of a Chinese target."""
     repeats: Counts
-    """How often the commonest run of six units occurs."""
+    """How often the commonest run of six units occurs, marks aside."""
     stutters: Counts
     """Whether a few characters occur ten times in a row."""
     ends_sentence: Counts
@@ -122,40 +122,37 @@ def _tables(target: Language) -> tuple[Codes, Codes, NDArray[np.int8]]:
 @kernel
 def _count(codes: Codes, starts: Counts, kinds: Codes, lower: Codes, foreign: NDArray[np.int8]) -> Counts:
     counted = np.zeros((10, len(starts) - 1), np.int64)
-    longest = max(1, np.diff(starts).max() if len(starts) > 1 else 0)
-    hashes, table = np.empty(longest, np.int64), np.empty(16 * longest + 32, np.int64)
+    longest = 1 + (np.diff(starts).max() if len(starts) > 1 else 0)
+    hashes, unit_kinds = np.empty(longest, np.int64), np.empty(longest, np.int64)
+    table, last = np.empty(16 * longest + 32, np.int64), np.uint32(_TABLE_SIZE - 1)
     for text in range(len(starts) - 1):
         own = codes[starts[text] : starts[text + 1]]
-        units = size = content = words = other_script = foreign_count = unusual = ends = at = 0
-        while at < len(own):
-            kind = kinds[min(own[at], _TABLE_SIZE - 1)]
-            if not kind & _CLOSER:
-                ends = int(kind & _STOP != 0)
-            if kind & _SPACE:
-                at += 1
-                continue
+        size = unit = seen = joins = np.int64(0)
+        units = np.uint64(0)
+        # This loop has no branch, since a processor cannot guess where words end.
+        for code in own:
+            kind = np.int64(kinds[min(code, last)])
             # A unit goes on while letters follow letters, or digits follow digits.
-            joins = 0 if kind & _ALONE else kind & (_LETTER | _DIGIT)
-            unit = seen = 0
-            while True:
-                unit = unit * 31 + (lower[own[at]] if own[at] < _TABLE_SIZE else own[at])
-                size, seen, at = size + (kind >> _WIDTH_SHIFT), seen | kind, at + 1
-                if at == len(own):
-                    break
-                kind = kinds[min(own[at], _TABLE_SIZE - 1)]
-                if not kind & joins or kind & _ALONE:
-                    break
-            if seen & (_LETTER | _DIGIT):
-                content = content * 1_000_003 + unit
-            hashes[units] = unit
-            units += 1
+            goes_on = (kind & joins != 0) & (kind & _ALONE == 0)
+            unit = unit * 31 * goes_on + np.int64(lower[min(code, last)]) + np.int64(code - min(code, last))
+            seen = seen * goes_on | kind
+            hashes[units - np.uint64(goes_on)], unit_kinds[units - np.uint64(goes_on)] = unit, seen
+            units += np.uint64((kind & _SPACE == 0) & ~goes_on)
+            size += kind >> _WIDTH_SHIFT
+            joins = (kind & (_LETTER | _DIGIT)) * (kind & _ALONE == 0)
+        content = words = other_script = foreign_count = unusual = ends = kept = 0
+        for at in range(units):
+            unit, seen = hashes[at], unit_kinds[at]
+            if seen & (_LETTER | _DIGIT):  # with its marks, every "Technology Co., Ltd.," of a list would be a run
+                content, hashes[kept], kept = content * 1_000_003 + unit, unit, kept + 1
+            ends = ends if seen & _CLOSER else int(seen & _STOP != 0)
             words += seen & _LETTER != 0
             other_script += (seen & _OTHER_SCRIPT != 0) + 4 * (seen & _KANA != 0)
             unusual += seen & _UNUSUAL != 0
-            weight = foreign[unit & (_WORD_SLOTS - 1)]
-            foreign_count += weight > 0 if seen & _CAPITAL else weight
-        repeats, stutters = _most_repeats(hashes[:units], table), _stutters(own, kinds)
-        row = (units, size, content, words, other_script, foreign_count, unusual, repeats, stutters, ends)
+            weight = foreign[np.uint64(unit & (_WORD_SLOTS - 1))]
+            foreign_count += max(weight, 0) if seen & _CAPITAL else weight
+        repeats, stutters = _most_repeats(hashes[:kept], table), _stutters(own, kinds)
+        row = (np.int64(units), size, content, words, other_script, foreign_count, unusual, repeats, stutters, ends)
         for field in range(len(row)):
             counted[field, text] = row[field]
     return counted
@@ -169,16 +166,17 @@ def _most_repeats(units: Counts, table: Counts) -> int:
     slots, most, run = 16, 0, 0
     while slots < 4 * len(units):
         slots *= 2
-    table[: 2 * slots] = 0
+    runs, counts, mask = table[:slots], table[slots : 2 * slots], np.uint64(slots - 1)
+    counts[:] = 0
     for end in range(len(units)):
         # Shifting drops a unit from the hash once six more have come.
         run = (run << 11) + units[end] * 0x2545F4914F6CDD1D
-        if end >= RUN_UNITS - 1:
-            slot = run >> 40 & slots - 1
-            while table[2 * slot + 1] and table[2 * slot] != run:
-                slot = slot + 1 & slots - 1
-            table[2 * slot], table[2 * slot + 1] = run, table[2 * slot + 1] + 1
-            most = max(most, table[2 * slot + 1])
+        slot = np.uint64(run >> 44) & mask
+        while (counts[slot] != 0) & (runs[slot] != run):
+            slot = slot + np.uint64(1) & mask
+        runs[slot] = run
+        counts[slot] += 1
+        most = max(most, counts[slot])
     return most
 
 

@@ -18,6 +18,7 @@ from hardset.storage.tables import InputTable, check_header, parse_table
 from hardset.storage.workbooks import parse_workbook
 from hardset.text.identification import in_script
 from hardset.text.languages import Pair, english_name, find_language
+from hardset.text.words import words
 
 _NAME = "the glossary"
 _HEADINGS = {
@@ -48,7 +49,7 @@ def read_glossary(given: Data, pair: Pair, encoding: str = "utf-8", sources: Sou
     terms = list(_terms(table, sources))
     if not terms:
         raise HardsetError(f"{table.path}: no term has a translation. Give a source term and its translation a row.")
-    _refuse_reversed(table, terms, pair)
+    _refuse_reversed(table, terms, pair, sources)
     return Glossary(terms, pair)
 
 
@@ -163,7 +164,7 @@ def _terms(table: InputTable, sources: Sources | None) -> Iterator[Term]:
         yield from (Term(term, translations, item_id) for term in terms if translations)
 
 
-def _refuse_reversed(table: InputTable, terms: list[Term], pair: Pair) -> None:
+def _refuse_reversed(table: InputTable, terms: list[Term], pair: Pair, sources: Sources | None) -> None:
     """A glossary for the other direction would find no term, and so pass every output."""
     reversed_terms = sum(
         not in_script(pair.source, term.source)
@@ -171,6 +172,12 @@ def _refuse_reversed(table: InputTable, terms: list[Term], pair: Pair) -> None:
         and in_script(pair.source, term.translations[0])
         for term in terms
     )
+    if sources:  # within one script, only the test set can tell
+        known = set(words(pair.source, " ".join(sources.texts)))
+        sides = ((term.source, term.translations[0]) for term in terms)
+        found = [[known.issuperset(words(pair.source, side)) for side in both] for both in sides]
+        forward, backward = found.count([True, False]), found.count([False, True])
+        reversed_terms = len(terms) if backward > 2 + 5 * forward else reversed_terms
     if 2 * reversed_terms > len(terms):
         raise HardsetError(
             f"{table.path}: the terms are in {english_name(pair.target)}, the target of {pair}. {_HEADER_REMEDY}"
