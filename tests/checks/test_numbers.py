@@ -104,6 +104,11 @@ def test_words_that_we_do_not_know_raise_no_alarm():
     assert fault("en-ha", "Built in 1874.", "An gina shi.") == "1874 lost"
 
 
+@pytest.mark.parametrize("unit", ["一", "1", "1,", "万亿"])
+def test_a_loop_of_numerals_is_read(unit):
+    assert fault("en-zh", "It is 73.", unit * 5000).startswith("73 ")
+
+
 def test_only_a_source_with_numbers_has_a_passing_row():
     checker = RuleChecker(get_pair("en-de"))
     assert checker.check("It is 12.", ["Es ist 12."]) == [(RuleOutcome("changed_numbers", True, "12"),)]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import regex
 
 from hardset.records import Span
-from hardset.storage.hashes import digest
 from hardset.text.chinese import lookup_form
 from hardset.text.languages import Pair
 from hardset.text.words import located_words
@@ -60,16 +59,6 @@ class Glossary:
 
     def __len__(self) -> int:
         return len(self.terms)
-
-    @property
-    def item_ids(self) -> set[str]:
-        """The ids of the items that have terms of their own."""
-        return {term.item_id for term in self.terms} - {""}
-
-    @property
-    def content_hash(self) -> str:
-        """A hash of the terms, for a metric's signature."""
-        return digest(sorted((term.item_id, term.source, sorted(term.translations)) for term in self.terms))
 
     def terms_in(self, source: str, item_id: str = "") -> list[FoundTerm]:
         """Return each term of the source once, at its first place, in the order of the source.

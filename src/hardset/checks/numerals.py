@@ -19,6 +19,7 @@ Value = Fraction | int | str
 """A string is a numeral that no arithmetic reads, or that two languages read differently."""
 
 MAX_DIGITS = 40
+_MARKER_CHARACTERS = 25
 _UNSPACED_LANGUAGES = {"ja", "km", "lo", "my", "th", "yue", "zh"}
 _DECIMAL_MARKS = {"en": ".", "zh": ".", "ja": ".", "ko": ".", "de": ",", "fr": ",", "ru": ",", "it": ",", "pt": ","}
 _CLOCK = r"[ap]\.? ?m\b\.?|o['’]clock|uhr\b|h(?:eures?|oras|rs)?(?![a-z])|[点點时時시]"
@@ -126,7 +127,7 @@ class NumberReader:
         for run in self._runs(phrase):
             number = self._number(phrase, run)
             before, end = phrase[end : run[0].start].lower(), run[-1].end
-            _read_context(number, before, phrase[end:].lower(), numbers)
+            _read_context(number, before, phrase[end : end + _MARKER_CHARACTERS].lower(), numbers)
             numbers.append(number)
         return _with_dates_and_strings(numbers)
 
@@ -374,7 +375,7 @@ def _with_dates_and_strings(numbers: list[Number]) -> list[Number]:
         elif len(numbers) == 1 and re.fullmatch("0[1-9]", number.text) and not number.marker:
             number.idiomatic = True  # it numbers a heading
     digits = [_amounts(number)[0] for number in numbers if not number.in_digits and len(number.text) == 1]
-    if len(digits) > 2 and max(digits) < 10:
+    if 2 < len(digits) <= MAX_DIGITS and max(digits) < 10:
         spelled = [number for number in numbers if not number.in_digits and len(number.text) == 1]
         for number in spelled:
             number.certain = False
