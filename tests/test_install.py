@@ -110,7 +110,7 @@ def from_dump_to_report(hardset, articles, folder):
     with subprocess.Popen([hardset, "review", "v1", "--port", "0"], cwd=folder, stdout=subprocess.PIPE) as server:
         try:
             url = server.stdout.readline().split()[1].decode().rstrip("/")
-            for name in ("", "review.js", "render.js", "review.css"):
+            for name in ("", "review.js", "render.js", "review.css", "common.js", "common.css"):
                 assert httpx.get(f"{url}/{name}", trust_env=False).status_code == 200
         finally:
             server.terminate()

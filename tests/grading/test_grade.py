@@ -6,8 +6,10 @@ import pytest
 import hardset
 from hardset import HardsetError
 from hardset.cli.main import hardset as commands
+from hardset.grading.questions import open_encoder
 from hardset.storage.writing import json_line
 from tests.grading.small_suite import SYSTEMS, VERDICTS, exported, filled, make_suite, outcomes, read_tsv, write_tsv
+from tests.systems.own_classes import Shouting
 
 
 def say(grading, reviewer=None, **verdicts):
@@ -46,6 +48,7 @@ def test_references_and_glossary_terms_are_accepted_until_someone_overrules_them
     assert prefilled == {"Erdarbeiter": ("right", "reference"), "Platz": ("right", "glossary")}
     assert grading.import_verdicts(rows, reviewer="ana") == {"ana": 0}
     first = grading.finish()
+    assert hardset.grade(first, SYSTEMS).import_verdicts(rows, reviewer="ana") == {"ana": 0}
     assert outcomes(first) == "puu uup"
     assert first.items[2].checks["de"].decided_by == {"Pech": "glossary", "Platz": "glossary"}
 
@@ -91,6 +94,15 @@ def test_each_target_language_has_its_own_checks(tmp_path, stand_in_locator):
     assert graded.items[0].references
     assert "--pair en-gsw" in notes[-1]
     assert not hardset.grade(suite, SYSTEMS).status().reviewers
+
+
+def test_a_run_names_the_target_language(small, tmp_path):
+    dutch, german = (
+        hardset.translate(small, backend=Shouting, pair=pair, output=tmp_path / pair) for pair in ("en-nl", "en-de")
+    )
+    assert hardset.grade(small, dutch).status().folder.name == "en-nl"
+    with pytest.raises(HardsetError, match="is a run for en-de, not en-nl"):
+        hardset.grade(small, [dutch, german])
 
 
 def test_the_command_takes_every_form_of_system_and_prints_one_that_runs(small, write, tmp_path, capsys, monkeypatch):
@@ -149,9 +161,22 @@ def test_the_real_encoder_from_export_to_pass_rates(hub, run, write, tmp_path):
     write("systems/c.txt", ["Der alte Seemann hielt eine Terrasse in seiner Kabine."])
     assert not run("grade", "suite", "systems", "--export", "rows.tsv").returncode
     rows = read_tsv(tmp_path / "rows.tsv")
-    assert {row["rendering"]: row["count"] for row in rows} == {"Schildkröte": "2", "Terrasse": "1"}
-    write_tsv(tmp_path / "rows.tsv", [row | {"verdict": "right" if row["count"] == "2" else "wrong"} for row in rows])
+    assert {"Schildkröte", "Terrasse"} <= {row["rendering"] for row in rows}
+    # The grader also corrects any span that the encoder misplaced.
+    right, wrong = {"rendering": "Schildkröte", "verdict": "right"}, {"verdict": "wrong"}
+    write_tsv(tmp_path / "rows.tsv", [row | (right if "Schildkröte" in row["example"] else wrong) for row in rows])
     assert "undecided: 0 of 3" in run("grade", "suite", "systems", "--import", "rows.tsv", "--finish").stdout
     assert not run("evaluate", "suite-v2", *(f"systems/{name}.txt" for name in "abc"), "-o", "results").returncode
     checks = [row for row in read_tsv(tmp_path / "results/checks.tsv") if row["check"] == "focus"]
     assert [row["outcome"] for row in checks] == ["pass", "pass", "fail"]
+
+
+@pytest.mark.slow
+def test_another_encoder_is_read_at_two_thirds_of_its_depth(write):
+    assert (
+        open_encoder(str(write("deep/config.json", '{"model_type": "bert", "num_hidden_layers": 24}').parent)).layer
+        == 16
+    )
+    for config, message in [('{"model_type": "t5"}', "has a decoder"), ("{}", "not an encoder")]:
+        with pytest.raises(HardsetError, match=message):
+            open_encoder(str(write("other/config.json", config).parent))

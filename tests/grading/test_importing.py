@@ -81,7 +81,7 @@ def test_a_workbook_keeps_text_as_text_and_takes_added_rows(awkward, tmp_path):
     assert (sheet["E6"].value, sheet["E6"].data_type, sheet.max_row) == ("=1+1", "s", 13)
     assert not any(sheet.column_dimensions[column].protection.locked for column in "ACF")
     for at in range(12):
-        sheet.cell(at + 2, 6).value = ("Right", "wrong ")[at % 2]
+        sheet.cell(at + 2, 6).value = ("Right", "ｗｒｏｎｇ ")[at % 2]
     sheet.append(["-pitch", None, "Pech", None, None, "right"])
     book.save(path)
     assert grading.import_verdicts(path) == {"bo": 13}

@@ -85,6 +85,7 @@ def test_a_grading_by_keyboard(visit, tmp_path, stand_in_locator):
     keys(page, "ArrowLeft:terrapin:0 ArrowDown:terrapin:1 ArrowDown:terrapin:2 w:terrapin:2 n:pitch:1")
     page.locator("#rows li").last.get_by_label("Wrong").click()
     expect(page.locator("#complete")).to_be_visible()
+    expect(page.locator("#unsure")).to_be_hidden()
     page.keyboard.press("f")
     expect(page.locator("#summary")).to_contain_text("Undecided outputs: 0 of 9")
     page.keyboard.press("Enter")
@@ -141,6 +142,13 @@ def test_a_ruling_settles_a_dispute_and_is_no_vote(visit, grading, tmp_path):
     assert outcomes(grading.finish()) == "pff fuu ppp"
     keys(page, "u:pitch:1")
     expect(page.locator("#rows .tag").last).to_have_text("ana: wrong, bo: right")
+
+
+def test_the_end_tells_of_what_is_unsure(visit, grading, tmp_path):
+    grading.import_verdicts(
+        [row | {"verdict": row["verdict"] or "unsure"} for row in filled(grading, tmp_path)], reviewer="ana"
+    )
+    expect(visit(grading).locator("#complete")).to_contain_text("You were unsure of 2 renderings")
 
 
 def test_the_list_finds_an_item_and_a_phone_shows_it(visit, grading):

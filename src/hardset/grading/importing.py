@@ -24,6 +24,9 @@ from hardset.text.languages import Language
 _NEEDED = ("id", "rendering", "verdict")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
+_Line = tuple[int, dict[str, str]]
+"""The number of a table's row, and its cells."""
+
 
 class _Given(NamedTuple):
     place: str
@@ -105,7 +108,8 @@ def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str
     about = table.about if isinstance(table, Sheet) else {}
     if (pair := about.get("pair", str(book.pair))) != str(book.pair):
         raise HardsetError(f"{file.path}: a workbook for {pair}, but {book.pair} is being graded. Check --pair.")
-    name, lines = reviewer_name(reviewer or about.get("reviewer")), {}
+    name = reviewer_name(reviewer or about.get("reviewer"))
+    lines: dict[int, list[_Line]] = {}
     ids = {_bare(item_id): item_id for item_id in book.numbers}
     for line, record in table.rows:
         cells = {column: table.text(line, record, column).strip() for column in (*_NEEDED, "example", "prefilled")}
@@ -113,7 +117,7 @@ def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str
             with _at(table, line):
                 item_id = cells["id"] if cells["id"] in book.numbers else ids.get(_bare(cells["id"]), cells["id"])
                 lines.setdefault(book.number_of(item_id), []).append((line, cells))
-    found = []
+    found: list[_Given] = []
     for (number, own), rows in zip(lines.items(), book.rows(name, lines), strict=True):
         found += _item_verdicts(table, own, book, book.questions[number], rows, name)
     return {name}, found
@@ -121,7 +125,7 @@ def _read_table(data: Data, book: Gradebook, reviewer: str | None, encoding: str
 
 def _item_verdicts(
     table: InputTable,
-    lines: list[tuple[int, dict[str, str]]],
+    lines: list[_Line],
     book: Gradebook,
     question: Question,
     rows: Rows,
@@ -138,7 +142,9 @@ def _item_verdicts(
         if text != row.text and row.located in unedited:  # a copy of a row was made into a further form
             row, cells = rows.get(folded(target, text), Row(text, None)), cells | {"prefilled": ""}
             text = row.text
-        verdict, is_exported = _bare(cells["verdict"]).lower(), bool(row.rendering) and text == row.text
+        # A newer version of the suite may have decided the outputs of a row since it was exported.
+        is_exported = text == row.text and bool(row.rendering or (cells["example"] and row.verdict))
+        verdict = _bare(cells["verdict"]).lower()
         seen = _bare(cells["prefilled"]).lower() if "prefilled" in table.columns else None
         if verdict == (row.verdict if seen is None else seen) and is_exported:
             continue
@@ -187,8 +193,8 @@ def _readings(cell: str) -> Iterator[str]:
 
 
 def _bare(text: str) -> str:
-    """Return the text without what quoting, escaping and spreadsheets add or take away."""
-    text = unicodedata.normalize("NFC", printable(text))
+    """Return the text without what quoting, escaping, spreadsheets and input methods change."""
+    text = unicodedata.normalize("NFKC", printable(text))
     return " ".join(re.sub(r'["\\]', "", text).split()).lstrip("' ")
 
 

@@ -55,9 +55,12 @@ def open_encoder(model: str | None) -> Encoder:
 
     files = locate(str(model))
     try:
-        layers = transformers.AutoConfig.from_pretrained(files.folder).num_hidden_layers
+        config = transformers.AutoConfig.from_pretrained(files.folder)
+        layers = config.num_hidden_layers
     except (OSError, ValueError, AttributeError) as error:
         raise HardsetError(f"{model}: not an encoder that transformers can load ({error}). Name another.") from None
+    if config.is_encoder_decoder:
+        raise HardsetError(f"{model} has a decoder. Name a multilingual encoder, such as FacebookAI/xlm-roberta-base.")
     return Encoder(str(model), files.revision, layer=max(1, 2 * layers // 3))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hardset.errors import HardsetError
-from hardset.grading.judgements import DISPUTED, OPEN, Judgement, Row, judge, subject_of
+from hardset.grading.judgements import DISPUTED, OPEN, UNSURE, Judgement, Row, judge, subject_of
 from hardset.grading.state import Gradebook, Rows
 from hardset.review.server import PageRequest, Reply, marked
 from hardset.storage.hashes import digest
@@ -79,7 +79,7 @@ class GradingSession:
     def _rows(self, number: int, ruling: bool) -> list[Row]:
         """A grader who rules sees the disputed rows with everyone's verdicts."""
         (rows,) = self.book.rows(self.reviewer, [number])
-        merged = self.book.merged()[number] if ruling else {}
+        merged = self.book.merged([number])[0] if ruling else {}
         return list((rows | {key: row for key, row in merged.items() if row.verdict == DISPUTED}).values())
 
     def _state(self, number: int, ruling: bool) -> str:
@@ -145,6 +145,7 @@ class GradingSession:
             "items": len(self.book.questions),
             "renderings": len(asked),
             "graded": sum(row.verdict != OPEN for row in asked),
+            "unsure": sum(row.verdict == UNSURE for row in asked),
         }
 
     def _shown(self, number: int, ruling: bool) -> Reply:

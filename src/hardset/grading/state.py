@@ -1,7 +1,7 @@
 """The questions with every grader's verdicts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -97,12 +97,13 @@ class Gradebook:
                 self._rows[reviewer, number] = known
             yield known[1]
 
-    def merged(self) -> list[Rows]:
-        """Return the rows of each item, with all graders' verdicts merged."""
+    def merged(self, numbers: Sequence[int] | None = None) -> list[Rows]:
+        """Return the rows of some items, or of all, with all graders' verdicts merged."""
+        numbers = range(len(self.questions)) if numbers is None else numbers
         if not (reviewers := self.journals.reviewers()):
-            return [rows_of(question, [], self.pair.target) for question in self.questions]
+            return [rows_of(self.questions[number], [], self.pair.target) for number in numbers]
         merged = []
-        for views in zip(*map(self.rows, reviewers), strict=True):
+        for views in zip(*(self.rows(name, numbers) for name in reviewers), strict=True):
             keys = dict.fromkeys(key for view in views for key in view)
             merged.append({key: merged_row([view[key] for view in views if key in view]) for key in keys})
         return merged
