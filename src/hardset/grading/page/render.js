@@ -10,11 +10,12 @@ export function setLanguages(languages) {
   for (const id of ["references", "edit-example", "form"]) byId(id).lang = target;
 }
 
-export function showView({ item, items, renderings, graded, done, note }) {
+export function showView({ item, items, renderings, graded, unsure, done, note }) {
   document.querySelector("progress").value = renderings ? graded / renderings : 1;
   show("graded", `${number(graded)} of ${counted(renderings, "rendering")} graded`);
   byId("item").hidden = !item;
   byId("complete").hidden = Boolean(item);
+  show("unsure", unsure ? `You were unsure of ${counted(unsure, "rendering")}. To find them, press L and type “unsure”.` : "");
   byId("done").textContent = [done && `Saved (${done.verdict}): ${done.text}`, note].filter(Boolean).join(" · ");
   byId("done").dataset.verdict = done?.verdict ?? "";
   if (item) showItem(item, items);
