@@ -114,3 +114,13 @@ def test_a_panel_reranks_and_evaluate_warns_when_it_is_judged(build, tmp_path):
     scores = {row.id: row.score for row in found.segments}
     assert all(item.evidence["reranked"] == pytest.approx(-scores[item.id], abs=2e-3) for item in suite.items[:8])
     assert sum("t5-small" in note or "MiniLM" in note for note in found.about["notes"]) == 2
+
+
+def test_a_panel_needs_no_metric(build):
+    panel = ["[panel]", 'systems = ["google-t5/t5-small"]']
+    suite = build("sampled", "shortlist = 2", "[entropy]", "enabled = false", *panel)
+    assert [model.name for model in suite.manifest.selection_models][1:] == [
+        "google-t5/t5-small",
+        "sentence-transformers/LaBSE",
+    ]
+    assert 0 < max(item.evidence["reranked"] for item in suite.items[:4]) <= 1

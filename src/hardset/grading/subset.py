@@ -99,11 +99,11 @@ def _with_folders_opened(systems: Data) -> Data:
     """A folder that is no run stands for its files, as `import` writes them."""
     if not isinstance(systems, str | os.PathLike | list | tuple):
         return systems
-    opened = []
+    opened: list[Data] = []
     for entry in systems if isinstance(systems, list | tuple) else [systems]:
         is_there = isinstance(entry, str | os.PathLike) and os.access(entry, os.F_OK)
         files = sorted(Path(entry).glob("[!.]*")) if is_there and not Path(entry, SAMPLES).exists() else []
-        opened += files or [entry]
+        opened += [*files] or [entry]
     return opened
 
 
