@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	$(foreach links,$(PIP_FIND_LINKS),--find-links $(links))
 BENCHMARKS ?= extraction mining building budget entropy lexicon grammar metrics command commands scale \
-	calibration contrasts comet decoding exchange review report
+	calibration contrasts comet decoding exchange review report renderings critical subset
 
 .PHONY: help setup suite demo test test-slow lint bench
 

@@ -48,7 +48,6 @@ def test_a_field_that_the_command_line_would_refuse(kind, name, value):
 @pytest.mark.parametrize(
     ("name", "call"),
     [
-        ("backend", lambda: hardset.translate("unread", backend="vLLM", model="m", output="unwritten")),
         ("n", lambda: hardset.translate("unread", output="unwritten", n=2.5, **SERVED)),
         ("size", lambda: hardset.build(size=0)),
         ("parts", lambda: hardset.extract("unread", "en", "unwritten", parts=0)),
@@ -60,6 +59,11 @@ def test_an_argument_that_the_command_line_would_refuse(name, call):
         call()
 
 
+def test_an_unknown_back_end_is_answered_with_the_known_ones(tmp_path):
+    with pytest.raises(HardsetError, match="vllm, openai"):
+        hardset.translate(["The cat sleeps."], pair="en-de", backend="vlm", model="m", output=tmp_path / "run")
+
+
 @pytest.mark.parametrize("command", WRITERS)
 def test_an_unusable_output_is_noticed_before_the_input_is_read(command, write, tmp_path):
     suite = shutil.copytree(Path(__file__).parent / "frozen/suite-first", tmp_path / "suite")
@@ -69,7 +73,7 @@ def test_an_unusable_output_is_noticed_before_the_input_is_read(command, write, 
             WRITERS[command](output)
     with pytest.raises(HardsetError, match="is not a folder"):
         WRITERS[command](write("file", "text") / "output")
-    with pytest.raises(HardsetError, match=r"not a plain file|is no run|holds something else"):
+    with pytest.raises(HardsetError, match=r"not a plain file|is no run|folder is empty|holds something else"):
         WRITERS[command](write("folder/thesis.tex", "text").parent)
 
 

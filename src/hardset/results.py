@@ -53,8 +53,6 @@ class AboutMetric(Description):
     diagnostic: bool
     items: int
     segment_name: str | None = None
-    remedy: str | None = None
-    """The command that grades the outputs that are undecided, if any are."""
 
 
 class AboutStatistics(Description):

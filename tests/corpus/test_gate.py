@@ -2,9 +2,9 @@ import pytest
 
 from hardset.corpus.gate import refusal
 from hardset.corpus.marks import GLUE
-from hardset.corpus.patterns import encoded
 from hardset.corpus.splitting import sentence_lines
 from hardset.text.languages import get_language
+from hardset.text.patterns import encoded
 
 
 def split_sentences(paragraph, language):

@@ -8,12 +8,12 @@ from hypothesis import given, strategies as st
 from hardset.corpus.documents import Document
 from hardset.corpus.links import HIDDEN_NAMESPACES
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import encoded
 from hardset.corpus.sentences import extract_documents
 from hardset.corpus.templates import MAX_NESTING
 from hardset.corpus.wikitext import render
 from hardset.records import Sentence
 from hardset.text.languages import get_language
+from hardset.text.patterns import encoded
 
 # Invented, model-written cases.
 CASES = [json.loads(line) for line in Path(__file__).with_name("wikitext_cases.jsonl").read_text().splitlines()]

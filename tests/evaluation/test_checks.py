@@ -47,7 +47,6 @@ def test_the_pass_rate_runs_by_default_and_comes_first(suite, tmp_path):
     assert len(stored) == 2 * SIZE
     assert list(stored[36].values()) == ["good", suite.items[36].id, "0", "focus", "fail", "Marine"]
     assert hardset.load_results(tmp_path / "out").checks == found.checks
-    assert found.about.metrics["pass"].remedy is None
 
 
 def test_the_rate_is_an_expectation_over_samples(suite):
@@ -68,7 +67,7 @@ def test_a_pair_is_significant_only_if_no_grading_could_undo_that(suite, wrong, 
     new, undecided = found.scores[0], 2.5 * (36 - wrong)
     assert (new.score, new.undecided, found.comparisons[0].p_adjusted < 0.05) == (10, undecided, significant)
     assert new.low < new.score < new.score + undecided < new.high
-    assert (new.rank_low, found.about.metrics["pass"].remedy[:13]) == (1 + significant, "hardset grade")
+    assert new.rank_low == 1 + significant
 
 
 def test_an_ungraded_item_is_undecided_and_an_ungraded_category_has_no_rate(tmp_path):

@@ -118,7 +118,7 @@ def test_the_command_takes_every_form_of_system_and_prints_one_that_runs(small, 
     write_tsv(tmp_path / "rows.tsv", [row | {"verdict": VERDICTS.get(row["rendering"], "")} for row in rows])
     commands.main([*start, "--import", "rows.tsv", "--finish", "-o", "graded"], standalone_mode=False)
     printed = capsys.readouterr().out.splitlines()[-1].partition("hardset ")[2]
-    assert printed == "evaluate graded 'my systems'/* b=beta.txt run --missing intersect -o results"
+    assert printed == "evaluate graded 'my systems' b=beta.txt run --missing intersect -o results"
     commands.main(shlex.split(printed.replace("*", "alpha.txt")), standalone_mode=False)
     assert {row["outcome"] for row in read_tsv(tmp_path / "results/checks.tsv") if row["check"] == "focus"} == {
         "pass",

@@ -94,6 +94,15 @@ def test_an_earlier_run_holds_and_evaluate_warns_only_of_the_choosers(checked, t
     assert [note.split()[2] for note in notes if "influenced" in note] == ["renamed", "s1"]
 
 
+def test_files_made_for_the_whole_suite_serve_its_subset(checked, tmp_path, write):
+    suite, systems = checked
+    hardset.import_outputs(suite, systems, tmp_path / "systems")
+    kept = hardset.subset(suite, systems, size=2, output=tmp_path / "hard")
+    given = [tmp_path / "systems", write("lines.txt", "\n".join(systems["s0"]) + "\n")]
+    scores = hardset.evaluate(kept, given, metrics="pass").scores
+    assert {row.system: row.score for row in scores} == {"s0": 50, "s1": 0, "lines": 50}
+
+
 def test_the_same_items_chosen_by_other_systems_need_their_own_folder(checked, tmp_path):
     suite, systems = checked
     hardset.subset(suite, systems, size=2, output=tmp_path / "hard")

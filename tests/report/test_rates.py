@@ -66,7 +66,7 @@ def test_every_format_has_the_bounds_the_remedy_and_the_rules(form, tmp_path, ca
         "75.0 to 100.0",
         "12.5% of the checked outputs are undecided (up to 25.0%",
         "Pairs whose bounds overlap are not called significant.",
-        "To grade what is left, run: hardset grade SUITE SYSTEM...",
+        "until they are graded (hardset grade)",
         "Critical errors by rule, on all items",
         "changed numbers",
     ):

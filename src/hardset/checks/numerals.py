@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 import pcre2  # type: ignore[import-untyped, unused-ignore]
 import regex
 
 from hardset.checks.number_words import FAHRENHEIT, MEASURES, WELL_KNOWN, Kind, Word, exact, number_words
+from hardset.text.patterns import one_of
 
 Value = Fraction | int | str
 """A string is a numeral that no arithmetic reads, or that two languages read differently."""
@@ -267,14 +267,8 @@ def number_reader(language: str) -> NumberReader:
 
 
 def _any_of(words: Iterable[str]) -> str:
-    """Return a pattern for the longest of the words, as a tree of shared beginnings. A space may be a hyphen."""
-    tree = groupby(sorted(words, reverse=True), lambda word: word[:1])
-    heads = {"": "", " ": "[ -]"}
-    branches = [
-        heads.get(first, re.escape(first)) + (_any_of(word[1:] for word in group) if first else "")
-        for first, group in tree
-    ]
-    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches) or '(?!)'})"
+    """Return a pattern for the longest of the words. A space may be a hyphen."""
+    return one_of(words).replace(re.escape(" "), "[ -]")
 
 
 def _plain(phrase: str) -> str:

@@ -9,7 +9,6 @@ import orjson
 
 from hardset.compute.engines import check_engine, open_engine, workers_worth
 from hardset.corpus.opening import CorpusOptions, Shard, open_corpus
-from hardset.corpus.patterns import Regex
 from hardset.corpus.sentences import Tally, sentence_batches
 from hardset.errors import HardsetError
 from hardset.options import Count, checking
@@ -19,6 +18,7 @@ from hardset.storage.paths import StrPath, as_names
 from hardset.storage.remote import check_output_file, is_url, publishing
 from hardset.storage.writing import json_line, write_files
 from hardset.text.languages import Language, get_language, require_minable
+from hardset.text.patterns import Regex
 
 BYTES_A_WORKER = 8_000_000
 """With less input than this each, workers would spend more on starting than they save."""

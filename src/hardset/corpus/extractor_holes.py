@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from hardset.corpus.patterns import Lines, Regex
 from hardset.text.languages import Language
+from hardset.text.patterns import Lines, Regex
 
 _PUNCTUATION = (
     r"[(（“「《〈『] *[,;:)）”」》〉』，；：、。]|[,;:，；：、] *[,;:)），；：、。]|[,;:(] ?\.(?![\d.])"

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from hardset.corpus.extractor_holes import lines_with_holes
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import Lines, Regex, one_of
 from hardset.corpus.splitting import abbreviations
 from hardset.corpus.stops import OPENERS, SENTENCE_START
 from hardset.text.identification import foreign_words, in_language, in_script, script_class
 from hardset.text.languages import Language
+from hardset.text.patterns import Lines, Regex, one_of
 from hardset.text.words import length
 
 MAX_CHARACTERS = 1500

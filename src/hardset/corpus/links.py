@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import partial
 
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import Regex, nested
 from hardset.corpus.stops import SENTENCE_START
+from hardset.text.patterns import Regex, nested
 
 HIDDEN_NAMESPACES = frozenset(
     "file image category 文件 檔案 档案 图像 圖像 图片 圖片 分类 分類 datei bild kategorie catégorie "

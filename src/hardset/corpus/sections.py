@@ -3,7 +3,7 @@
 import re
 
 from hardset.corpus.marks import UNKNOWN
-from hardset.corpus.patterns import Regex
+from hardset.text.patterns import Regex
 
 _BACK_MATTER = (
     r"(?:(?:explanatory|general|selected?|cited|primary|secondary) )?"

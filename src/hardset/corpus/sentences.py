@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from hardset.corpus.documents import Document
 from hardset.corpus.gate import refusals
 from hardset.corpus.marks import GLUE, HOLE
-from hardset.corpus.patterns import TooComplexError, encoded
 from hardset.corpus.sections import before_back_matter, page_kind
 from hardset.corpus.splitting import sentence_lines
 from hardset.corpus.templates import NestedTooDeepError
@@ -17,6 +16,7 @@ from hardset.corpus.wikitext import render
 from hardset.records import Sentence
 from hardset.text.chinese import lines_in_script_of
 from hardset.text.languages import Language
+from hardset.text.patterns import TooComplexError, encoded
 
 MAX_CONTEXT_CHARACTERS = 1500
 _BATCH_LINES = 1000

@@ -9,9 +9,9 @@ from functools import cache
 import sentencex
 
 from hardset.corpus.marks import CUT, GLUE, HOLE
-from hardset.corpus.patterns import Regex, one_of
 from hardset.corpus.stops import OPENERS, with_stops_judged
 from hardset.text.languages import Language
+from hardset.text.patterns import Regex, one_of
 
 MAX_PARAGRAPH_CHARACTERS = 5000
 """Longer paragraphs are split in pieces, which keeps the splitter's time linear."""

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from hardset.corpus.marks import CUT, GLUE
-from hardset.corpus.patterns import Regex, one_of
+from hardset.text.patterns import Regex, one_of
 
 OPENERS = re.compile(
     r"(?:The|A|An|In|On|At|It|Its|He|She|They|We|This|That|These|There|His|Her|Their|However|As|For|After|When|While"

@@ -3,7 +3,7 @@
 import html
 
 from hardset.corpus.marks import BLOCK, HOLE, lowered, raised
-from hardset.corpus.patterns import Regex
+from hardset.text.patterns import Regex
 
 _DROPPED = "ref|references|includeonly|templatestyles|indicator|section"
 _BOXES = "gallery|imagemap|timeline|table|poem|pre|blockquote|graph|mapframe|inputbox|categorytree|ul|ol|dl|h[1-6]"

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from hardset.corpus.inline_templates import Call, Renderer, renderer_for
 from hardset.corpus.local_templates import LOCAL_TEMPLATES
 from hardset.corpus.marks import BLOCK, HOLE, UNKNOWN
-from hardset.corpus.patterns import Regex, nested
+from hardset.text.patterns import Regex, nested
 
 MAX_NESTING = 100
 """Cladograms, the deepest in real use, stay under half of this."""

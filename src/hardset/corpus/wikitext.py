@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from hardset.corpus.links import render_links, render_variants
 from hardset.corpus.marks import BLOCK, GLUE, HOLE, PRONUNCIATION, UNKNOWN
-from hardset.corpus.patterns import Regex, nested
 from hardset.corpus.sections import without_back_sections
 from hardset.corpus.stops import OPENERS
 from hardset.corpus.tags import render_html, strip_opaque
 from hardset.corpus.templates import expand_templates
 from hardset.text.languages import Language
+from hardset.text.patterns import Regex, nested
 
 _BLANK = rf"[ \t\r{UNKNOWN}{BLOCK}]"
 _TABLE_START, _TABLE_END = r"\n[: \t]*+\{\|.*+", r"\n[ \t]*+\|\}.*+"

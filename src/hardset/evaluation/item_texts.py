@@ -62,10 +62,13 @@ def packed_texts(inputs: Inputs, scores: Scores) -> tuple[Packed, Packed]:
     for category, places in test_set.categories.items():
         for place in places.tolist() if category != ALL else ():
             categories[place].append(category)
-    flagged: dict[int, list[tuple[int, int, str]]] = {}
+    flagged: dict[int, list[tuple[int | str, ...]]] = {}
     for column, flags in enumerate(scores.flags.values()):
-        for (place, sample), found in flags.items():
-            flagged.setdefault(place, []).extend((column, sample, flag) for flag in found)
+        for (place, sample), names in flags.items():
+            rows = scores.checked.rules[place][column][sample] if place in scores.checked.rules else ()
+            for name in names:
+                detail = ", ".join(row.detail for row in rows if row.rule == name and row.detail and not row.passed)
+                flagged.setdefault(place, []).append((column, sample, name, *filter(None, [detail])))
 
     def items() -> Iterator[dict[str, Any]]:
         for place, (key, source) in enumerate(zip(test_set.sources.ids, test_set.sources.texts, strict=True)):

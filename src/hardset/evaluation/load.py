@@ -20,7 +20,7 @@ from hardset.evaluation.unicode_forms import in_nfc
 from hardset.exchange.evaluation_set import EvaluationSet, load_evaluation_set, require_language
 from hardset.exchange.forms import Data, are_paths
 from hardset.exchange.glossaries import read_glossary
-from hardset.exchange.system_outputs import read_outputs, split_by_system, system_name
+from hardset.exchange.system_outputs import files_in, read_outputs, split_by_system, system_name
 from hardset.metrics.base import Metric
 from hardset.progress import log
 from hardset.records import Check, Measurement
@@ -85,12 +85,13 @@ def load(
     metrics: Metrics | None,
     scores: Data,
     options: EvaluateOptions,
+    needs_metric: bool = True,
 ) -> Inputs:
-    """Read what `evaluate` was given."""
+    """Read what `evaluate` was given. `subset` reads the same, but can do without a metric."""
     check_engine(options.engine)
     test_set = load_evaluation_set(testset, pair, references, options.categories, options.documents, options.encoding)
-    given = named_inputs(split_by_system(systems), "system", system_name)
-    tables = named_inputs(scores, "scores", lambda path: uncompressed_name(path).stem)
+    given = named_systems(systems)
+    tables = _named(scores, "scores", lambda path: uncompressed_name(path).stem)
     if not given and not tables:
         raise HardsetError("There is nothing to evaluate. Name one system at least, or give --scores.")
     outputs = {
@@ -106,6 +107,8 @@ def load(
     if options.glossary is not None:
         glossary = read_glossary(options.glossary, languages, options.encoding, test_set.sources)
     choice = choose_metrics(metrics, tables, test_set, languages.target, translations, checks, glossary, options)
+    if needs_metric:
+        choice.announce(test_set.sources.name)
     paths = [testset, options.categories, options.documents, options.glossary, *given.values(), *tables.values()]
     paths += references if isinstance(references, list | tuple) and are_paths(references) else [references]
     files = [Path(path) for path in paths if isinstance(path, str | os.PathLike)]
@@ -119,7 +122,17 @@ def load(
     return _sliced(replace(inputs, notes=notes + selection_notes(test_set.suite, runs, inputs.metrics)))
 
 
-def named_inputs(given: Data, kind: str, default_name: Callable[[Path], str]) -> dict[str, Data]:
+def named_systems(systems: Data) -> dict[str, Data]:
+    """Each system's run, file or translations, by its name."""
+    systems = split_by_system(systems)
+    if not isinstance(systems, Mapping):
+        systems = [
+            file for entry in (systems if isinstance(systems, list | tuple) else [systems]) for file in files_in(entry)
+        ]
+    return _named(systems, "system", system_name)
+
+
+def _named(given: Data, kind: str, default_name: Callable[[Path], str]) -> dict[str, Data]:
     """Names are as the tables will store them."""
     if isinstance(given, Mapping):
         entries = list(given.items())

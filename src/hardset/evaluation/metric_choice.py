@@ -32,6 +32,22 @@ class MetricChoice:
     """How many samples every sampled source has. INNER is computed if that is over 1."""
     shows_inner: bool
     notes: list[str]
+    names: list[str]
+    """Of everything that will be scored: also the loaded metrics and INNER."""
+    lack: str
+    """What the first metric that was asked for lacks, if anything."""
+
+    def announce(self, test_set: str) -> None:
+        """Say what will run, or stop if nothing can."""
+        for note in self.notes:
+            log.info(note)
+        if not self.names:
+            raise HardsetError(
+                f"No metric can run on {test_set}: it lacks {self.lack}, and no system has several samples. Run "
+                "`hardset grade` for pass rates, or pass --metrics critical, --reference FILE, --metrics comet-qe, or "
+                "segment scores with --scores FILE."
+            )
+        log.info("Metrics: %s.", ", ".join(self.names))
 
 
 def choose_metrics(
@@ -65,25 +81,17 @@ def choose_metrics(
         for need in dict.fromkeys(map(lack, asked))
         if need and (given is not None or not (loaded or checks))
     ]
-    for note in notes:
-        log.info(note)
     n = min((len(row) for system in systems.values() for row in system.samples if len(row) > 1), default=1)
-    if not runnable and not loaded and n == 1:
-        raise HardsetError(
-            f"No metric can run on {test_set.sources.name}: it lacks {lack(asked[0]) if asked else 'a metric'}, and no "
-            "system has several samples. Run `hardset grade` for pass rates, or pass --metrics critical, "
-            "--reference FILE, --metrics comet-qe, or segment scores with --scores FILE."
-        )
     if options.baseline is not None:
         # Critical errors alone make a weak gate, so they join another metric, and stand in for none unless asked.
         ranks = loaded or not all(metric.diagnostic for metric in runnable)
         if options.critical and ranks and systems and CRITICAL not in (*loaded, *(metric.name for metric in runnable)):
             runnable.append(CriticalErrors())
     names = [*(metric.name for metric in runnable), *loaded, *[registry.INNER] * (n > 1)]
-    if unknown := options.detect.keys() - names:
+    if names and (unknown := options.detect.keys() - names):
         raise HardsetError(f"--detect {min(unknown)}: no such metric here. Name one of {', '.join(names)}.")
-    log.info("Metrics: %s.", ", ".join(names))
-    return MetricChoice([_signed(metric, checks, glossary) for metric in runnable], n, shows_inner, notes)
+    signed = [_signed(metric, checks, glossary) for metric in runnable]
+    return MetricChoice(signed, n, shows_inner, notes, names, lack(asked[0]) if asked else "a metric")
 
 
 def _opened(

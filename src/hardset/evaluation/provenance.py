@@ -7,7 +7,6 @@ from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.exchange.runs import RunSettings
 from hardset.metrics.base import Metric
-from hardset.metrics.rates import PassRate
 from hardset.progress import log
 from hardset.results import AboutMetric, AboutSuite, AboutSystem, AboutTestSet
 from hardset.suite.storage import Suite
@@ -21,6 +20,9 @@ def describe_test_set(test_set: EvaluationSet) -> AboutTestSet:
     if test_set.suite is not None and (made := test_set.suite.manifest):
         seed = (made.recipe or {}).get("seed")
         about.suite = AboutSuite(name=made.name, version=made.version, content_hash=made.content_hash, seed=seed)
+    dimensions = test_set.dimensions().items()
+    if foci := {name: kind.foci for name, kind in dimensions if kind.foci and name in test_set.categories}:
+        about.foci = foci
     return about
 
 
@@ -36,16 +38,13 @@ def describe_metric(scored: Scored, test_set: EvaluationSet) -> AboutMetric:
     """Give a metric's signature, with the number of references as sacrebleu has it."""
     metric, counts = scored.metric, {len(test_set.references[place]) for place in scored.sources.tolist()}
     references = f"nrefs:{min(counts) if len(counts) == 1 else 'var'}|" if metric.needs_reference else ""
-    about = AboutMetric(
+    return AboutMetric(
         signature=references + metric.signature,
         higher_is_better=metric.higher_is_better,
         diagnostic=metric.diagnostic,
         items=len(scored.sources),
         segment_name=metric.segment_name,
     )
-    if isinstance(metric, PassRate) and any(metric.undecided(own.rows).any() for own in scored.systems.values()):
-        about.remedy = "hardset grade SUITE SYSTEM..."
-    return about
 
 
 def selection_notes(

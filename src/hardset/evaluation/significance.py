@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics.base import SegmentMetric
-from hardset.metrics.rates import PassRate
+from hardset.metrics.rates import CheckRate, PassRate
 from hardset.records import CONTROL
 from hardset.results import MEAN_OF_SYSTEMS, Category, Comparison, Gap, Score, Segment, with_rank_ranges
 from hardset.stats.arrays import ALPHA, Estimate, Floats, Indices
@@ -18,6 +18,7 @@ from hardset.stats.contrasts import gaps, spread
 from hardset.stats.inference import Inference, UnitTotals, infer, unit_totals
 from hardset.stats.power import Units, can_reject, detectable_errors
 from hardset.stats.ranks import holm, rank_clusters, ranks
+from hardset.stats.rates import for_rate
 from hardset.stats.units import block_count, block_starts, needs_blocks
 
 MIN_ITEMS = 30
@@ -70,25 +71,10 @@ def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed
             pending.append((tested[-1], category, (members, unit, clusters)))
             totals.append(unit_totals(expected[members], clusters, scored.metric.score))
     for (tests, category, units), own, inference in zip(pending, totals, infer(totals, draws, seed), strict=True):
-        if isinstance(tests.scored.metric, PassRate) and own.totals[..., 2].any():
-            inference = _whatever_the_grading(inference, own, draws, seed)
+        if isinstance(tests.scored.metric, CheckRate):
+            inference = for_rate(inference, own, draws, seed)
         tests.categories[category] = CategoryTest(*units, own, inference)
     return tested
-
-
-def _whatever_the_grading(found: Inference, totals: UnitTotals, draws: int, seed: int) -> Inference:
-    """A pair is tested with its leader's undecided outputs as failures, and with the other's as passes."""
-    upper = totals.totals.copy()
-    upper[..., 0] += upper[..., 2]
-    [both] = infer([replace(totals, totals=np.asfortranarray(np.hstack([totals.totals, upper])))], draws, seed)
-    systems = len(found.scores)
-    p = np.ones((2 * systems, 2 * systems))
-    p[np.triu_indices(2 * systems, 1)] = both.p
-    first, second = np.triu_indices(systems, 1)
-    leader, other = np.where(found.scores[first] >= found.scores[second], (first, second), (second, first))
-    is_safe = both.scores[leader] > both.scores[systems + other]
-    worst = np.where(is_safe, p[leader, systems + other], 1)
-    return replace(found, p=np.maximum(found.p, worst), high=np.fmax(found.high, both.high[systems:]))
 
 
 def _narrowest_categories(categories: Iterable[Indices], sources: int) -> Indices:
@@ -146,9 +132,10 @@ def category_rows(tests: MetricTests, category: str) -> tuple[list[Score], list[
         Comparison(metric.name, category, a.system, b.system, a.score - b.score, p, p_adjusted, smallest, found.test)
         for (a, b), (p, p_adjusted, smallest) in pairs
     ]
-    typical, scatter = math.nan, Estimate(math.nan, math.nan, math.nan)
+    known = detectable[~np.isnan(detectable)]
+    typical, scatter = float(np.median(known)) if len(known) else math.nan, Estimate(math.nan, math.nan, math.nan)
     if comparisons:  # no systems spread further than two at the ends of the metric's range
-        typical, scatter = float(np.median(detectable)), spread(test.totals).within(0, (most - least) / math.sqrt(2))
+        scatter = spread(test.totals).within(0, (most - least) / math.sqrt(2))
     summary = Category(
         metric.name, category, items, len(test.totals.clusters), found.test, typical, *scatter, test.unit
     )

@@ -39,6 +39,8 @@ class Sources:
     """Where these are not given, an item's segment is its line, counted from 0."""
     ancestors: list[str] = field(default_factory=list)
     """The `identity` of each earlier version whose runs still hold, for the items that remain."""
+    supersets: list[dict[str, int]] = field(default_factory=list)
+    """Each suite that this one is a subset of, as the line of each id. Files made for it serve here too."""
     with_canary: "Sources | None" = None
     """The whole file, if its first line was a canary and has been taken out."""
 
@@ -77,10 +79,15 @@ class Sources:
         return place
 
     def place(self, key: str, value: object, where: str) -> int | None:
-        """As `find`, but an unknown item is the mistake of the row at `where`. Only the canary has no place."""
+        """As `find`, but an unknown item is the mistake of the row at `where`.
+
+        The canary has no place, and nor has an item that a subset left out.
+        """
         place = self.find(key, value)
         if place is not None or (self.with_canary and self.with_canary.find(key, value) == 0):
             return place
+        if key == "id" and any(str(value) in superset for superset in self.supersets):
+            return None
         if key == "segment" and not (self.with_canary or self).segments:
             raise HardsetError(
                 f"{where}: segment '{value}' is not a line of {self.name}. "
@@ -104,6 +111,9 @@ class Sources:
             and (filled > len(self) or "canary" in first.lower() or (not first and len(texts) > len(self)))
         )
         expected = len(self) + is_canary
+        for superset in self.supersets:
+            if expected < filled <= len(superset) + is_canary <= len(texts):
+                return [lines[superset[name] + is_canary] for name in self.ids]
         if not filled <= expected <= len(texts):
             raise HardsetError(
                 f"{name} has {max(filled, min(len(texts), expected))} lines, but {self.name}"

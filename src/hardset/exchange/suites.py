@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from hardset.errors import HardsetError
 from hardset.exchange.forms import Data
-from hardset.exchange.runs import SAMPLES
 from hardset.exchange.sources import Sources
-from hardset.exchange.system_outputs import Outputs, read_outputs, system_name
+from hardset.exchange.system_outputs import Outputs, files_in, read_outputs, system_name
 from hardset.storage.paths import StrPath, as_paths
 from hardset.storage.tables import printable
 from hardset.suite.storage import Suite, as_suite
@@ -39,6 +38,10 @@ def sources_of(suite: Suite) -> Sources:
         [item.source for item in items],
         [list(item.references) for item in items],
         ancestors=suite.manifest.earlier_sources if suite.manifest else [],
+        supersets=[
+            {name: line for line, name in enumerate(change.as_json()["parent_ids"])}
+            for change in reversed(suite.manifest.subsets if suite.manifest else [])
+        ],
     )
 
 
@@ -48,10 +51,10 @@ def is_given(option: object) -> bool:
 
 
 def systems_of(given: Data, suite: Suite, encoding: str) -> dict[str, Outputs]:
-    """Read a dict of systems, or paths. A folder that is no run stands for its files, as `import` writes them."""
+    """Read a dict of systems, or paths."""
     named = dict(given) if isinstance(given, Mapping) else {}
     for path in [] if isinstance(given, Mapping) else as_paths(given):
-        for file in sorted(path.glob("[!.]*")) if path.is_dir() and not (path / SAMPLES).exists() else [path]:
+        for file in files_in(path):
             if (name := system_name(file)) in named:
                 raise HardsetError(f"{file}: another system is called '{name}' too. Rename one.")
             named[name] = file

@@ -10,7 +10,7 @@ from hardset.errors import HardsetError
 from hardset.exchange.delivery import translation
 from hardset.exchange.forms import Data, read_input
 from hardset.exchange.headings import KEYS
-from hardset.exchange.runs import GREEDY, SAMPLES, RunDescription, RunSettings, read_about, read_samples
+from hardset.exchange.runs import ABOUT, GREEDY, SAMPLES, RunDescription, RunSettings, read_about, read_samples
 from hardset.exchange.sources import JoinedRow, Sources
 from hardset.exchange.testsets import translations_table
 from hardset.storage.hashes import digest, item_id
@@ -35,6 +35,16 @@ class Outputs:
     """None unless the file records them."""
     run: RunSettings | None = None
     """The settings of the run that made them, if one did."""
+
+
+def files_in(system: Data) -> list[Data]:
+    """A folder that is no run stands for its files, as `import` writes them. Anything else stands for itself."""
+    is_folder = isinstance(system, str | os.PathLike) and os.access(system, os.F_OK) and Path(system).is_dir()
+    if not is_folder or Path(system, SAMPLES).exists() or Path(system, ABOUT).exists():
+        return [system]
+    if not (files := sorted(Path(system).glob("[!.]*"))):
+        raise HardsetError(f"{system}: this folder is empty. Name a run, or files of outputs.")
+    return list(files)
 
 
 def system_name(path: Path) -> str:

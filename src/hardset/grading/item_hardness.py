@@ -24,7 +24,7 @@ FAILURES_A_DISAGREEMENT = 0.6
 """This slope, fitted on the tuning half of benchmarks/subset.py, puts disagreement on the scale of the checks."""
 
 
-class Hardness(NamedTuple):
+class ItemHardness(NamedTuple):
     """What speaks for keeping an item. A higher `value` is harder."""
 
     basis: Basis
@@ -36,18 +36,18 @@ class Hardness(NamedTuple):
         return "failures" if self.basis in ("checks", "disagreement") else self.basis
 
 
-def rate_items(items: list[Item], inputs: Inputs) -> tuple[dict[int, Hardness], list[Scored]]:
+def rate_items(items: list[Item], inputs: Inputs) -> tuple[dict[int, ItemHardness], list[Scored]]:
     """Rate each item that the systems cover, by its place, and also return the metrics that had a say.
 
     The control is not rated. Each kind of evidence is computed only for the items that no better kind has rated.
     """
     waiting = [place for place in np.flatnonzero(inputs.covered).tolist() if items[place].category != CONTROL]
     outputs = {at: [text for system in inputs.systems.values() for text in system.samples[at]] for at in waiting}
-    rated: dict[int, Hardness] = {}
+    rated: dict[int, ItemHardness] = {}
 
     def settle(basis: Basis, values: Floats | list[float]) -> None:
         known = ((at, value) for at, value in zip(waiting, values, strict=True) if not math.isnan(value))
-        rated.update((at, Hardness(basis, round(float(value), 9))) for at, value in known)  # so that ties are ties
+        rated.update((at, ItemHardness(basis, round(float(value), 9))) for at, value in known)  # so that ties are ties
         waiting[:] = [at for at in waiting if at not in rated]
 
     settle("checks", [_failures(items[at], at, inputs) for at in waiting])

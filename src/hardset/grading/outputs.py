@@ -4,15 +4,13 @@ import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from hardset.errors import HardsetError
-from hardset.evaluation.load import named_inputs
+from hardset.evaluation.load import named_systems
 from hardset.exchange.evaluation_set import require_language
 from hardset.exchange.forms import Data
-from hardset.exchange.runs import SAMPLES
 from hardset.exchange.suites import sources_of
-from hardset.exchange.system_outputs import Outputs, read_outputs, split_by_system, system_name
+from hardset.exchange.system_outputs import Outputs, read_outputs
 from hardset.suite.storage import Suite, require_manifest
 from hardset.text.languages import Pair, get_pair
 
@@ -29,12 +27,8 @@ class PooledOutputs:
 
 
 def pool_outputs(suite: Suite, systems: Data, pair: str | None, encoding: str) -> PooledOutputs:
-    """Read the systems as `evaluate` does. A folder that is no run stands for its files."""
-    systems = split_by_system(systems)
-    if not isinstance(systems, Mapping):
-        entries = systems if isinstance(systems, list | tuple) else [systems]
-        systems = [file for entry in entries for file in _files_in(entry)]
-    if not (named := named_inputs(systems, "system", system_name)):
+    """Read the systems as `evaluate` does."""
+    if not (named := named_systems(systems)):
         raise HardsetError("There is nothing to grade. Name one system at least.")
     sources, own = sources_of(suite), get_pair(require_manifest(suite).pair)
     asked = get_pair(pair) if pair else None
@@ -56,24 +50,12 @@ def pool_outputs(suite: Suite, systems: Data, pair: str | None, encoding: str) -
     )
     has_gaps = any(None in row for outputs in read.values() for row in outputs.samples)
     arguments = [_argument(name, data) for name, data in named.items()]
-    if not isinstance(systems, Mapping):
-        arguments = [shlex.quote(os.fspath(entry)) + "/*" * _is_plain_folder(entry) for entry in entries]
+    if isinstance(systems, list | tuple | str | os.PathLike):
+        entries = systems if isinstance(systems, list | tuple) else [systems]
+        arguments = [shlex.quote(os.fspath(entry)) for entry in entries]
     arguments += [f"--pair {languages}"] * (languages != own) + ["--missing intersect"] * has_gaps
     arguments += [f"--encoding {shlex.quote(encoding)}"] * (encoding != "utf-8")
     return PooledOutputs(texts, languages, " ".join(arguments))
-
-
-def _is_plain_folder(entry: Data) -> bool:
-    exists = isinstance(entry, str | os.PathLike) and os.access(entry, os.F_OK)
-    return exists and Path(entry).is_dir() and not Path(entry, SAMPLES).exists()
-
-
-def _files_in(entry: Data) -> list[Data]:
-    if not _is_plain_folder(entry):
-        return [entry]
-    if not (files := sorted(Path(entry).glob("[!.]*"))):
-        raise HardsetError(f"{entry}: this folder is empty. Name a run, or files of outputs.")
-    return list(files)
 
 
 def _argument(name: str, data: Data) -> str:

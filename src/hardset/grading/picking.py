@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from hardset.exchange.evaluation_set import EvaluationSet
-from hardset.grading.item_hardness import Hardness
+from hardset.grading.item_hardness import ItemHardness
 from hardset.records import CONTROL, Item
 from hardset.stats.arrays import Floats
 from hardset.storage.hashes import seeded_rank
@@ -15,7 +15,7 @@ LENGTH_TOLERANCE = 0.05
 
 
 def pick(
-    items: Sequence[Item], rated: Mapping[int, Hardness], test_set: EvaluationSet, size: int, seed: int
+    items: Sequence[Item], rated: Mapping[int, ItemHardness], test_set: EvaluationSet, size: int, seed: int
 ) -> dict[str, list[int]]:
     """Return the places of the items that each category keeps."""
     shuffled: dict[str, list[int]] = {item.category: [] for item in items}
@@ -46,7 +46,7 @@ def _halves(category: str, places: list[int], items: Sequence[Item], test_set: E
     return list(filter(None, halves.values()))
 
 
-def _hardest_first(places: list[int], rated: Mapping[int, Hardness]) -> list[int]:
+def _hardest_first(places: list[int], rated: Mapping[int, ItemHardness]) -> list[int]:
     """Items on different scales take turns in proportion to their numbers. Ties keep their order."""
     scales: dict[str, list[int]] = {}
     for place in sorted(places, key=lambda place: -rated[place].value):

@@ -1,10 +1,8 @@
 """`hardset subset`: a smaller suite of the items that some systems found hardest."""
 
-import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from hardset.compute.models import public_name
 from hardset.errors import HardsetError
@@ -13,10 +11,9 @@ from hardset.evaluation.load import Inputs, load
 from hardset.evaluation.metric_choice import Metrics
 from hardset.evaluation.options import EvaluateOptions
 from hardset.exchange.forms import Data
-from hardset.exchange.runs import SAMPLES
 from hardset.exchange.suites import is_given
 from hardset.grading.disagreement import locating_model
-from hardset.grading.item_hardness import Basis, Hardness, rate_items
+from hardset.grading.item_hardness import Basis, ItemHardness, rate_items
 from hardset.grading.picking import pick
 from hardset.options import Count, checking
 from hardset.progress import log
@@ -67,7 +64,7 @@ def subset(
     parent, destination, options = as_suite(suite), as_path(output), options or EvaluateOptions()
     manifest = require_manifest(parent)
     check_destination(destination)
-    inputs = _load(parent, _with_folders_opened(systems), pair, references, metrics, scores, options)
+    inputs = _load(parent, systems, pair, references, metrics, scores, options)
     rated, scored = rate_items(parent.items, inputs)
     if not rated:
         raise HardsetError(f"{parent.path}: outside the control, no item has an output of every system. Check them.")
@@ -95,18 +92,6 @@ def subset(
     return derived
 
 
-def _with_folders_opened(systems: Data) -> Data:
-    """A folder that is no run stands for its files, as `import` writes them."""
-    if not isinstance(systems, str | os.PathLike | list | tuple):
-        return systems
-    opened: list[Data] = []
-    for entry in systems if isinstance(systems, list | tuple) else [systems]:
-        is_there = isinstance(entry, str | os.PathLike) and os.access(entry, os.F_OK)
-        files = sorted(Path(entry).glob("[!.]*")) if is_there and not Path(entry, SAMPLES).exists() else []
-        opened += [*files] or [entry]
-    return opened
-
-
 def _load(
     suite: Suite,
     systems: Data,
@@ -117,19 +102,15 @@ def _load(
     options: EvaluateOptions,
 ) -> Inputs:
     """Read the inputs, with only those metrics that are to rank items."""
-    if metrics is not None or is_given(scores):
-        inputs = load(suite, systems, pair, references, metrics or (), scores, options)
-        if inputs.choice.notes:
-            raise HardsetError(f"{inputs.choice.notes[0]} Supply them, or name another metric.")
-        return inputs
-    # `load` wants a metric that can run, and `critical` always can.
-    inputs = load(suite, systems, pair, references, ["chrf", "critical"], scores, options)
-    chrf = [metric for metric in inputs.choice.metrics if metric.needs_reference]
-    notes = [note for note in inputs.notes if note not in inputs.choice.notes]
-    return replace(inputs, choice=replace(inputs.choice, metrics=chrf), notes=notes)
+    is_chosen = metrics is not None or is_given(scores)
+    ranking = (metrics or ()) if is_chosen else "chrf"
+    inputs = load(suite, systems, pair, references, ranking, scores, options, needs_metric=False)
+    if is_chosen and inputs.choice.notes:
+        raise HardsetError(f"{inputs.choice.notes[0]} Supply them, or name another metric.")
+    return replace(inputs, notes=[note for note in inputs.notes if note not in inputs.choice.notes])
 
 
-def _kept_by(category: str, places: list[int], rated: Mapping[int, Hardness], scored: Sequence[Scored]) -> str:
+def _kept_by(category: str, places: list[int], rated: Mapping[int, ItemHardness], scored: Sequence[Scored]) -> str:
     """Say what chose a category's items, as in "12 by failed checks, 3 by chrf"."""
     if category == CONTROL:
         return f"{len(places):,} at random, with the lengths of the other items"
@@ -144,7 +125,7 @@ def _kept_by(category: str, places: list[int], rated: Mapping[int, Hardness], sc
     return ", ".join(f"{counts[basis]:,} {phrase}" for basis, phrase in phrases.items() if counts[basis])
 
 
-def _shortfalls(kept: Mapping[str, list[int]], rated: Mapping[int, Hardness], size: int) -> list[str]:
+def _shortfalls(kept: Mapping[str, list[int]], rated: Mapping[int, ItemHardness], size: int) -> list[str]:
     notes = [f"{name} has only {len(places):,} items to keep." for name, places in kept.items() if len(places) < size]
     hard = {name: places for name, places in kept.items() if name != CONTROL}
     if drawn := [name for name, places in hard.items() if any(rated[at].basis == "chance" for at in places)]:
@@ -152,7 +133,7 @@ def _shortfalls(kept: Mapping[str, list[int]], rated: Mapping[int, Hardness], si
     return notes
 
 
-def _choosers(inputs: Inputs, rated: Mapping[int, Hardness], scored: Sequence[Scored]) -> list[SelectionModel]:
+def _choosers(inputs: Inputs, rated: Mapping[int, ItemHardness], scored: Sequence[Scored]) -> list[SelectionModel]:
     """Name each system and model as `evaluate` will look for it."""
     models = []
     for name in inputs.names:

@@ -91,4 +91,8 @@ def _paragraph(view: View) -> str:
             f"We tested every pair of systems by {how} ({resampling}), at a level of {view.alpha:g} with Holm's "
             "correction within each metric and category."
         )
-    return " ".join([*sentences, f"Intervals are 95% bootstrap intervals{'' if used else f' ({resampling})'}."])
+    if set(view.metrics) - set(RATES):
+        sentences.append(f"Intervals are 95% bootstrap intervals{'' if used else f' ({resampling})'}.")
+    if set(view.metrics) & set(RATES):
+        sentences.append("A rate has a 95% Wilson interval, which allows for the dependence within each unit.")
+    return " ".join(sentences)

@@ -63,7 +63,7 @@ def critical_sentence(view: View) -> str:
 
 
 def undecided_notes(view: View) -> Iterator[str]:
-    """Say how much is left to grade, what follows from that, and how to grade it."""
+    """Say how much is left to grade, and what follows from that."""
     for metric in filter(view.is_open, view.metrics):
         category = next(name for name in view.categories if view.is_open(metric, name))
         board = view.board(metric, category)
@@ -74,10 +74,9 @@ def undecided_notes(view: View) -> Iterator[str]:
             share
             + f" (up to {figure(most.undecided, 1 + (mean < 0.05))}%, for {named(most.system)})"
             * (most.undecided > mean)
-            + ", so a rate is given by its two bounds. Pairs whose bounds overlap are not called significant."
+            + ", so a rate is given by its two bounds until they are graded (hardset grade). Pairs whose bounds "
+            "overlap are not called significant."
         )
-        if remedy := view.about.metrics[metric].remedy:
-            yield f"To grade what is left, run: {remedy}"
 
 
 def explanations(view: View) -> Iterator[str]:
