@@ -27,7 +27,7 @@ SUITE = "suites/default-en-zh/v1"
 NEEDS = {
     "a GPU": r"--backend vllm",
     "a cluster": r"--engine ray",
-    "an outside host": r"--url | (wikipedia|hf):|s3://",
+    "an outside host": r"--url | (wikipedia|hf):|s3://|default-zh-en",
     "a model from the hub": r"--backend transformers|--metrics \S*comet|--estimator encoder|^build hardest",
 }
 

@@ -48,7 +48,7 @@ def arguments(name, folder, output):
         "extract": [folder / "corpus.xml", "--lang=en"],
         "build": [folder / "small.toml", "--corpus", folder / "corpus.xml"],
         "rate": [source, "--pair=en-de", "--dimensions=word,length,entropy"],
-        "evaluate": [source, *systems, "--reference", source, "--metrics=chrf"],
+        "evaluate": [source, *systems, "--reference", systems[1], "--metrics=chrf"],
         "export": [folder / "suite", "--format=wmt-xml"],
         "import": [folder / "suite", *systems],
         "report": [folder / "earlier", "--format=html"],

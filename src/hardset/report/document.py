@@ -176,7 +176,7 @@ def interval(low: float, high: float, digits: int) -> str:
 
 def percent(share: float, digits: int = 0) -> str:
     """Return a share as a percentage. NaN gives no text."""
-    return "" if math.isnan(share) else f"{share:.{digits}%}"
+    return "" if math.isnan(share) else f"{round(100 * share, 9):.{digits}f}%"  # a tie rounds as in a score
 
 
 def p_value(p: float) -> str:
