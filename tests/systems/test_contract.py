@@ -101,7 +101,7 @@ def test_samples_differ_and_raising_n_only_adds(translate, mode):
     assert added == 9
     assert list(first) == [(name, sample) for name in "123" for sample in range(3)]
     assert set(first["1", 0]) == {"id", "sample", "text", "raw", "flags"}
-    assert first["2", 0]["flags"] == ["empty"]
+    assert (first["2", 0]["text"], first["2", 0]["flags"]) == ("", [])  # right for a blank source
     added, second = translate(4, replace(options, greedy=True))
     assert (added, len(second), {key: second[key] for key in first}) == (6, 15, first)
     assert len({second[name, sample]["raw"] for name in "13" for sample in range(4)}) == 8
