@@ -39,21 +39,11 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option("--scores", multiple=True, metavar="[NAME=]FILE", help="Segment scores made elsewhere; repeats.")
 @click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
 @click.option("--higher-is-better", multiple=True, metavar="NAME", help="These loaded scores measure quality.")
-@click.option(
-    "--unicode",
-    type=click.Choice(["nfc", "keep"], case_sensitive=False),
-    help="Compose accented letters, or keep them as written.  [default: keep, but stop if a score would differ by 1]",
-)
+@options.unicode
 @click.option("--by-difficulty", is_flag=True, help="Slice the test set by the four dimensions.")
 @click.option("--categories", metavar="FILE", help="Your own label for each line.")
 @click.option("--documents", metavar="FILE", help="Each line's document; a document's lines are resampled together.")
-@click.option(
-    "--missing",
-    type=click.Choice(["error", "intersect", "empty"]),
-    default="error",
-    show_default=True,
-    help="Leave out the items that any system lacks, or count them as failures.",
-)
+@options.missing
 @click.option("--draws", type=click.IntRange(10_000), help="Resamples.  [default: 10000, or as many as Holm needs]")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=1, show_default=True, help="Seeds all resampling.")
 @click.option("--detect", multiple=True, metavar="METRIC=D", callback=_differences, help="Plan for this difference.")

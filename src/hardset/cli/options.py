@@ -42,6 +42,20 @@ def corpus_options(command: Command) -> Command:
 
 pair = click.option("--pair", required=True, help="Source and target, such as en-zh.")
 
+unicode = click.option(
+    "--unicode",
+    type=click.Choice(["nfc", "keep"], case_sensitive=False),
+    help="Compose accented letters, or keep them as written.  [default: keep, but stop if a score would differ by 1]",
+)
+
+missing = click.option(
+    "--missing",
+    type=click.Choice(["error", "intersect", "empty"]),
+    default="error",
+    show_default=True,
+    help="Leave out the items that any system lacks, or count them as failures.",
+)
+
 _recipe = click.option("--recipe", default="default", show_default=True, help="Whose dimensions to measure.")
 
 _dimensions = click.option(

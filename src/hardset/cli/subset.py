@@ -18,18 +18,8 @@ from hardset.cli import options
 @click.option("--lower-is-better", multiple=True, metavar="NAME", help="These loaded scores are error scores.")
 @click.option("--higher-is-better", multiple=True, metavar="NAME", help="These loaded scores measure quality.")
 @click.option("--reference", "references", multiple=True, metavar="FILE", help="For the metric alone; repeats.")
-@click.option(
-    "--unicode",
-    type=click.Choice(["nfc", "keep"], case_sensitive=False),
-    help="Compose accented letters, or keep them as written.  [default: keep, but stop if a score would differ by 1]",
-)
-@click.option(
-    "--missing",
-    type=click.Choice(["error", "intersect", "empty"]),
-    default="error",
-    show_default=True,
-    help="Leave out the items that any system lacks, or count them as failures.",
-)
+@options.unicode
+@options.missing
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=1, show_default=True, help="For control and ties.")
 @options.encoding
 @options.no_cache
