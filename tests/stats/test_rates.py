@@ -23,6 +23,6 @@ def test_independent_outputs_get_wilsons_interval(passes, items):
 @pytest.mark.parametrize(("units", "size", "samples"), [(40, 1, 1), (40, 1, 10), (30, 5, 1), (12, 20, 3)])
 def test_coverage_with_samples_and_documents(rate, units, size, samples):
     generator, clusters = np.random.default_rng(1), np.arange(units).repeat(size)
-    chances = (generator.beta(2 * rate, 2 * (1 - rate), units)[clusters] for _ in range(500))
+    chances = (generator.beta(2 * rate, 2 * (1 - rate), units)[clusters] for _ in range(1500))
     intervals = np.array([interval(generator.binomial(samples, own) / samples, clusters) for own in chances])
     assert ((intervals[:, 0] <= 100 * rate) & (100 * rate <= intervals[:, 1])).mean() >= 0.93

@@ -8,6 +8,9 @@ from scipy.special import stdtrit
 from hardset.stats.arrays import ALPHA, Floats
 from hardset.stats.inference import Inference, UnitTotals, infer
 
+PRIOR_EVENTS = 0.1
+"""The weight of the assumption that units fail as wholes. In simulations, this much keeps coverage near 95%."""
+
 
 def for_rate(found: Inference, units: UnitTotals, draws: int, seed: int) -> Inference:
     """Correct what resampling found for a rate, which may lie at an end of its range or be partly undecided.
@@ -34,11 +37,10 @@ def wilson(totals: Floats, units: UnitTotals) -> tuple[Floats, Floats]:
     successes, trials, count = totals[..., 0] / 100, totals[..., 1], len(totals)
     rate = successes.sum(axis=0) / trials.sum(axis=0)
     variance = (((successes - rate * trials) / trials.sum(axis=0)) ** 2).sum(axis=0)
-    # `inflation` is 1 where a unit passes or fails as a whole. A few events cannot show that it is less, so half an
-    # event that says 1 is averaged in.
+    # `inflation` is 1 where a unit passes or fails as a whole. A few events cannot show that it is less.
     clusters, events = units.effective_clusters, np.minimum(rate, 1 - rate) * units.effective_clusters
     inflation = np.divide(clusters * variance, rate * (1 - rate), out=np.ones(len(rate)), where=variance > 1e-18)
-    n = clusters * (events + 0.5) / (events * inflation + 0.5)
+    n = clusters * (events + PRIOR_EVENTS) / (events * inflation + PRIOR_EVENTS)
     # Few units tell their variance only roughly, unless each is a single source.
     z = stdtrit(max(1, clusters - 1) if count < units.sizes.sum() else np.inf, 1 - ALPHA / 2)
     centre, margin = rate + z**2 / (2 * n), z * np.sqrt(np.abs(rate * (1 - rate)) / n + z**2 / (4 * n**2))
