@@ -81,6 +81,7 @@ def write_test_set(sources, prose):
     for seed, name in enumerate(["ref", "a", "b", "old", "other", "systems/one", "systems/two"]):
         write_lines(Path(f"{name}.txt"), translated(sources, prose, seed))
     shutil.copy("old.txt", "new.txt")
+    write_lines(Path("terms.tsv"), ["source\ttarget", "the\t的"])
     write_lines(Path("docs.tsv"), (f"news\tdocument{n // 2}" for n in range(len(sources))))
     rows = [f"{n}\t{text}\t{name}\t{(7 * n + ord(name)) % 11}" for name in "ab" for n, text in enumerate(sources)]
     write_lines(Path("metricx.tsv"), ["segment\tsource\tsystem\tscore", *rows])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardset.checks.markup import without_markup
-from hardset.checks.profiles import national_encoding
+from hardset.checks.profiles import code_points
 from hardset.checks.rule import Rule, RuleBatch, Verdict
 from hardset.text.chinese import simplified, traditional
 from hardset.text.identification import foreign_words, in_language, in_script
@@ -29,7 +29,9 @@ class Empty(Rule):
     """The output is blank, and its source is not."""
 
     def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
-        return _failures((batch.of_output.units == 0) & (batch.of_source.units > 0))
+        # Every evaluation applies this rule and `WrongScript`, so neither waits for the profiles' kernel.
+        is_blank = np.array([not text.strip() for text in batch.outputs], np.bool_)
+        return ((place, False, "") for place, source, _ in batch.where(is_blank) if source.strip())
 
 
 class SourceCopy(Rule):
@@ -59,7 +61,11 @@ class WrongScript(Rule):
     """The output is Traditional Chinese where Simplified was asked for, or the other way round."""
 
     def verdicts(self, batch: RuleBatch) -> Iterator[Verdict]:
-        for place, source, text in batch.where(batch.of_output.unusual_ideographs > 0):
+        if self.pair.target.base != "zh":
+            return
+        codes, starts = code_points(batch.outputs)
+        unusual = np.flatnonzero(_unusual_ideographs(_national_encoding(self.pair.target)).take(codes, mode="clip"))
+        for place, source, text in batch.where(np.diff(np.searchsorted(unusual, starts)) > 0):
             if in_other_chinese_script(source, text, self.pair.target):
                 yield place, False, ""
 
@@ -116,12 +122,27 @@ def in_other_chinese_script(source: str, text: str, target: Language) -> bool:
     """Whether a translation into Chinese is Traditional where Simplified was asked for, or the other way round."""
     if target.base != "zh":
         return False
-    encoding = national_encoding(target)
+    encoding = _national_encoding(target)
     if len(text.encode(encoding, "ignore").decode(encoding)) == len(text):  # most are, and this test is quick
         return False
     foreign = {character for character in {*text} - {*source} if _is_foreign(character, encoding)}
     # One such character may be a name's.
     return len(foreign) >= (1 if len(text) <= SHORT_CHARACTERS else 2)
+
+
+def _national_encoding(chinese: Language) -> str:
+    """The character set that holds the usual characters of Simplified or of Traditional Chinese."""
+    return "gb2312" if chinese.likely_script == "Hans" else "cp950"
+
+
+@cache
+def _unusual_ideographs(encoding: str) -> NDArray[np.bool_]:
+    """By code point. The last entry stands for all later ones, where the rarest ideographs are."""
+    unusual = np.zeros(0x20001, np.bool_)
+    unusual[0x3400:0xA000] = unusual[0xF900:0xFB00] = unusual[-1] = True
+    ideographs = "".join(map(chr, np.flatnonzero(unusual).tolist()))
+    unusual[list(map(ord, ideographs.encode(encoding, "ignore").decode(encoding)))] = False
+    return unusual
 
 
 @cache

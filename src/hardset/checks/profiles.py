@@ -18,10 +18,8 @@ Codes = NDArray[np.uint32]
 RUN_UNITS = 6
 OWN_WORDS = 50
 STUTTER_CHARACTERS, STUTTER_TIMES = 12, 10
-_LETTER, _DIGIT, _SPACE, _ALONE, _OTHER_SCRIPT, _UNUSUAL, _STOP, _CLOSER, _KANA, _CAPITAL = (
-    1 << bit for bit in range(10)
-)
-_WIDTH_SHIFT = 10
+_LETTER, _DIGIT, _SPACE, _ALONE, _OTHER_SCRIPT, _STOP, _CLOSER, _KANA, _CAPITAL = (1 << bit for bit in range(9))
+_WIDTH_SHIFT = 9
 _TABLE_SIZE = 0x20001
 """The last entry, an ideograph, stands for all later characters."""
 _WORD_SLOTS = 1 << 16
@@ -49,8 +47,6 @@ class Profiles(NamedTuple):
     """The words in another script than the target's. Against Chinese, a kana counts five times."""
     foreign_words: Counts
     """The function words of the target's neighbours, less the target's own."""
-    unusual_ideographs: Counts
-    """Those outside the national character set of a Chinese target."""
     repeats: Counts
     """How often the commonest run of six units occurs, marks aside."""
     stutters: Counts
@@ -60,14 +56,13 @@ class Profiles(NamedTuple):
 
 def profiles(texts: Sequence[str], target: Language) -> Profiles:
     """Count the texts' features, with `target` as the language that they should be in."""
+    return Profiles(*_count(*code_points(texts), *_tables(target)))
+
+
+def code_points(texts: Sequence[str]) -> tuple[Codes, Counts]:
+    """Return the characters of all the texts in one array, and where each text starts in it."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-    starts = np.cumsum(np.fromiter(map(len, ("", *texts)), np.int64))
-    return Profiles(*_count(codes, starts, *_tables(target)))
-
-
-def national_encoding(chinese: Language) -> str:
-    """Name the character set that holds the usual characters of Simplified or of Traditional Chinese."""
-    return "gb2312" if chinese.likely_script == "Hans" else "cp950"
+    return codes, np.cumsum(np.fromiter(map(len, ("", *texts)), np.int64))
 
 
 @cache
@@ -104,11 +99,6 @@ def _tables(target: Language) -> tuple[Codes, Codes, NDArray[np.int8]]:
         kinds[_members(character_class)] = width << _WIDTH_SHIFT
     for kind, character_class in classes.items():
         kinds[_members(character_class)] |= kind
-    if target.base == "zh":
-        encoding = national_encoding(target)
-        unusual = _members(r"\p{Han}").copy()
-        unusual[list(map(ord, _characters().encode(encoding, "ignore").decode(encoding)))] = False
-        kinds[unusual] |= _UNUSUAL
     capitals = np.flatnonzero(_members(r"\p{Lu}"))
     lower[capitals] = [ord(chr(code).lower()[0]) for code in capitals.tolist()]
     foreign = np.zeros(_WORD_SLOTS, np.int8)
@@ -121,7 +111,7 @@ def _tables(target: Language) -> tuple[Codes, Codes, NDArray[np.int8]]:
 
 @kernel
 def _count(codes: Codes, starts: Counts, kinds: Codes, lower: Codes, foreign: NDArray[np.int8]) -> Counts:
-    counted = np.zeros((10, len(starts) - 1), np.int64)
+    counted = np.zeros((9, len(starts) - 1), np.int64)
     longest = 1 + (np.diff(starts).max() if len(starts) > 1 else 0)
     hashes, unit_kinds = np.empty(longest, np.int64), np.empty(longest, np.int64)
     table, last = np.empty(16 * longest + 32, np.int64), np.uint32(_TABLE_SIZE - 1)
@@ -140,7 +130,7 @@ def _count(codes: Codes, starts: Counts, kinds: Codes, lower: Codes, foreign: ND
             units += np.uint64((kind & _SPACE == 0) & ~goes_on)
             size += kind >> _WIDTH_SHIFT
             joins = (kind & (_LETTER | _DIGIT)) * (kind & _ALONE == 0)
-        content = words = other_script = foreign_count = unusual = ends = kept = 0
+        content = words = other_script = foreign_count = ends = kept = 0
         for at in range(units):
             unit, seen = hashes[at], unit_kinds[at]
             if seen & (_LETTER | _DIGIT):  # with its marks, every "Technology Co., Ltd.," of a list would be a run
@@ -148,11 +138,10 @@ def _count(codes: Codes, starts: Counts, kinds: Codes, lower: Codes, foreign: ND
             ends = ends if seen & _CLOSER else int(seen & _STOP != 0)
             words += seen & _LETTER != 0
             other_script += (seen & _OTHER_SCRIPT != 0) + 4 * (seen & _KANA != 0)
-            unusual += seen & _UNUSUAL != 0
             weight = foreign[np.uint64(unit & (_WORD_SLOTS - 1))]
             foreign_count += max(weight, 0) if seen & _CAPITAL else weight
         repeats, stutters = _most_repeats(hashes[:kept], table), _stutters(own, kinds)
-        row = (np.int64(units), size, content, words, other_script, foreign_count, unusual, repeats, stutters, ends)
+        row = (np.int64(units), size, content, words, other_script, foreign_count, repeats, stutters, ends)
         for field in range(len(row)):
             counted[field, text] = row[field]
     return counted
