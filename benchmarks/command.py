@@ -53,7 +53,7 @@ def main() -> None:
     for pair in ("zh-en", "en-zh"):
         with tempfile.TemporaryDirectory() as scratch:
             fresh = os.environ | {"NUMBA_CACHE_DIR": str(Path(scratch) / "kernels")}
-            for measure in (few_lines, whole_test_set):
+            for measure in (whole_test_set, few_lines):  # the first one times the compiling
                 measure(data_folder() / "wmt23" / pair, Path(scratch), fresh)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hardset.errors import HardsetError
 from hardset.exchange.forms import Data, read_input
 from hardset.grading.judgements import VOTES, Judgement, Row, judge, rows_of, stands_in, subject_of
-from hardset.grading.questions import Question
+from hardset.grading.questions import ItemToGrade
 from hardset.grading.state import Gradebook, Rows
 from hardset.review.history import History
 from hardset.review.journal import is_journal, read_journal
@@ -30,7 +30,7 @@ _Line = tuple[int, dict[str, str]]
 
 class _Given(NamedTuple):
     place: str
-    question: Question
+    question: ItemToGrade
     judgement: Judgement
     replaces: str | None
     """The verdict that the grader saw in its place. None means that it may replace any."""
@@ -127,7 +127,7 @@ def _item_verdicts(
     table: InputTable,
     lines: list[_Line],
     book: Gradebook,
-    question: Question,
+    question: ItemToGrade,
     rows: Rows,
     name: str,
 ) -> Iterator[_Given]:
@@ -163,7 +163,7 @@ def _item_verdicts(
         yield _Given(f"{table.path}, {table.place(line)}", question, judgement, seen)
 
 
-def _join(question: Question, rows: Rows, cells: dict[str, str], target: Language) -> tuple[Row, str]:
+def _join(question: ItemToGrade, rows: Rows, cells: dict[str, str], target: Language) -> tuple[Row, str]:
     """Return the row that a line is about, and the text that it gives the row."""
     written, example = cells["rendering"], None
     if cells["example"] and (example := _find(cells["example"], question.outputs)) is None:

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import model_validator
 
 from hardset.errors import HardsetError
-from hardset.grading.questions import Question
+from hardset.grading.questions import ItemToGrade
 from hardset.grading.renderings import Rendering
 from hardset.review.journal import UNDO, Entry, now
 from hardset.review.reviewers import majority
@@ -73,7 +73,7 @@ class Row:
         return self.rendering.text if self.rendering else self.located
 
 
-def subject_of(question: Question) -> tuple[str, str]:
+def subject_of(question: ItemToGrade) -> tuple[str, str]:
     """Return the subject of the judgements on an item."""
     return question.item.source, question.focus
 
@@ -83,7 +83,7 @@ def stands_in(text: str, output: str, target: Language) -> bool:
     return bool(occurrences(folded(target, text), folded(target, output)))
 
 
-def judge(pair: Pair, reviewer: str, question: Question, row: Row, verdict: str, text: str) -> Judgement:
+def judge(pair: Pair, reviewer: str, question: ItemToGrade, row: Row, verdict: str, text: str) -> Judgement:
     """Make the judgement of a row. A `text` other than the located one corrects the span."""
     if (verdict := verdict.strip().lower()) not in VERDICTS:
         raise HardsetError(f"'{printable(verdict)}' is not a verdict. Write right, wrong or unsure.")
@@ -109,7 +109,7 @@ def judge(pair: Pair, reviewer: str, question: Question, row: Row, verdict: str,
     )
 
 
-def rows_of(question: Question, judgements: Sequence[Judgement], target: Language) -> dict[str, Row]:
+def rows_of(question: ItemToGrade, judgements: Sequence[Judgement], target: Language) -> dict[str, Row]:
     """Return an item's rows as one grader sees them, by their folded located texts. The renderings come first.
 
     A form has one verdict, the latest, whether it was located, marked or typed.

@@ -26,7 +26,7 @@ class Preset(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
+class ItemToGrade:
     """An item with a focus, and the renderings in those outputs that its stored check leaves undecided."""
 
     item: Item
@@ -72,7 +72,7 @@ def undecided_outputs(item: Item, outputs: Sequence[str], target: Language) -> l
 
 def prepare_questions(
     items: Sequence[Item], outputs: Sequence[list[str]], pair: Pair, glossary: Glossary | None, encoder: Encoder
-) -> list[Question]:
+) -> list[ItemToGrade]:
     """Locate the renderings in the undecided outputs, and in the references."""
     undecided = [undecided_outputs(item, texts, pair.target) for item, texts in zip(items, outputs, strict=True)]
     found = find_renderings(items, undecided, pair, encoder=encoder)
@@ -82,7 +82,9 @@ def prepare_questions(
     questions = []
     for item, texts, renderings, referenced in zip(items, outputs, found, in_references, strict=True):
         presets = _presets(item, referenced, glossary, pair.target)
-        questions.append(Question(item, texts, renderings, {folded(pair.target, each.text): each for each in presets}))
+        questions.append(
+            ItemToGrade(item, texts, renderings, {folded(pair.target, each.text): each for each in presets})
+        )
     return questions
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from hardset.errors import HardsetError
 from hardset.grading.judgements import DISPUTED, RIGHT, VOTES, WRONG, Judgement, Row, merged_row, rows_of, subject_of
-from hardset.grading.questions import Question
+from hardset.grading.questions import ItemToGrade
 from hardset.review.history import Journals
 from hardset.review.reviewers import Agreement, agreements, describe_reviewers
 from hardset.storage.tables import printable
@@ -72,7 +72,7 @@ class GradingStatus:
 class Gradebook:
     """This holds the questions, and follows the graders' journals in `folder`."""
 
-    def __init__(self, questions: list[Question], pair: Pair, folder: Path) -> None:
+    def __init__(self, questions: list[ItemToGrade], pair: Pair, folder: Path) -> None:
         self.questions, self.pair = questions, pair
         self.numbers = {question.item.id: number for number, question in enumerate(questions)}
         self.journals = Journals(Judgement, folder, str(pair))
