@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hardset.checks.references import near_copy_of
-from hardset.checks.rules import failed_rules
+from hardset.checks.rules import RuleChecker
 from hardset.errors import HardsetError
 from hardset.exchange.delivery import one_line
 from hardset.exchange.forms import Data
@@ -128,18 +128,22 @@ class _Checked(NamedTuple):
 def _checked(
     joined: Joined, items: Sequence[Item], pair: Pair, systems: Mapping[str, Outputs], replacing: bool
 ) -> Iterator[_Checked]:
-    for place, row in joined.rows.items():
+    rows = joined.rows
+    delivered = [
+        [one_line(text).strip() for text in row.texts.values() if text and text.strip()] for row in rows.values()
+    ]
+    outcomes = RuleChecker(pair).check_all([items[place].source for place in rows], delivered)
+    for (place, row), texts, of_texts in zip(rows.items(), delivered, outcomes, strict=True):
         item = items[place]
         of_row = {"edited_source": row.source or ""} if place in joined.edited else {}
         of_row |= {"comment": row.comment} if row.comment else {}
-        texts = [one_line(text).strip() for text in row.texts.values() if text and text.strip()]
         if not texts:
             yield _Checked(place, "", ({} if item.references else {"blank": ""}) | of_row)
         outputs = [
             (name, text) for name, own in systems.items() for text in (*own.samples[place], own.greedy[place]) if text
         ]
-        for text in texts:
-            failed = failed_rules(item.source, text, pair)
+        for text, of_text in zip(texts, of_texts, strict=True):
+            failed = {rule: detail for rule, passed, detail in of_text if not passed}
             is_translation = failed.keys().isdisjoint(("source_copy", "wrong_language"))
             flags = of_row | (failed if is_translation else {"wrong_language": text})
             if system := near_copy_of(text, outputs, pair):
