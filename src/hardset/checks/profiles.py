@@ -56,7 +56,8 @@ class Profiles(NamedTuple):
 
 def profiles(texts: Sequence[str], target: Language) -> Profiles:
     """Count the texts' features, with `target` as the language that they should be in."""
-    return Profiles(*_count(*code_points(texts), *_tables(target)))
+    codes, starts = code_points(texts)
+    return Profiles(*_count(codes, starts, *_tables(target)))
 
 
 def code_points(texts: Sequence[str]) -> tuple[Codes, Counts]:
