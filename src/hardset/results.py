@@ -246,6 +246,11 @@ class Regression(NamedTuple):
     """worse, better or tied."""
 
 
+def signature_parts(signature: str) -> dict[str, str]:
+    """Return the fields of a metric's signature, such as `model:x|rev:y`, by name."""
+    return dict(part.partition(":")[::2] for part in signature.split("|"))
+
+
 def with_rank_ranges(scores: list[Score], comparisons: Iterable[Comparison], alpha: float) -> list[Score]:
     """Return the scores with the `rank_low` and `rank_high` that their comparisons give them."""
     ranks = {(row.metric, row.category, row.system): row.rank for row in scores}

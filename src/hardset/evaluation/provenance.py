@@ -8,7 +8,7 @@ from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.exchange.runs import RunSettings
 from hardset.metrics.base import Metric
 from hardset.progress import log
-from hardset.results import AboutMetric, AboutSuite, AboutSystem, AboutTestSet
+from hardset.results import AboutMetric, AboutSuite, AboutSystem, AboutTestSet, signature_parts
 from hardset.suite.storage import Suite
 
 _SHOWN_SETTINGS = ("model", "revision", "backend", "temperature", "top_p", "top_k", "seed", "precision")
@@ -70,7 +70,7 @@ def selection_notes(
     ]
     for metric in metrics:
         # The signature names the model of a neural metric, and may that of a user's own.
-        parts = dict(part.partition(":")[::2] for part in metric.signature.split("|"))
+        parts = signature_parts(metric.signature)
         if used := roles([parts.get("model", metric.name)], parts.get("rev", "")):
             notes.append(
                 f"The metric {metric.name} influenced the suite's selection ({used}), so it may overstate how hard "

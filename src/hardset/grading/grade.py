@@ -149,10 +149,8 @@ def grade(
     suite = as_suite(suite)
     places = _places_to_grade(suite, [categories] if isinstance(categories, str) else categories)
     pooled = pool_outputs(open_suite(suite, pair)[0], systems, pair, encoding)
-    languages, items = (
-        pooled.pair,
-        open_suite(suite, str(pooled.pair))[0].items,
-    )  # without another language's references
+    languages = pooled.pair
+    items = open_suite(suite, str(languages))[0].items  # without another language's references
     folder = as_path(decisions or suite.path.resolve().parent / "gradings" / str(languages)).absolute()
     check_outside_suites(folder)
 

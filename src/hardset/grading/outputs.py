@@ -49,10 +49,11 @@ def pool_outputs(suite: Suite, systems: Data, pair: str | None, encoding: str) -
         languages.target, [text for row in texts for text in row], "The outputs", f"the target of {languages}"
     )
     has_gaps = any(None in row for outputs in read.values() for row in outputs.samples)
-    arguments = [_argument(name, data) for name, data in named.items()]
     if isinstance(systems, list | tuple | str | os.PathLike):
         entries = systems if isinstance(systems, list | tuple) else [systems]
         arguments = [shlex.quote(os.fspath(entry)) for entry in entries]
+    else:
+        arguments = [_argument(name, data) for name, data in named.items()]
     arguments += [f"--pair {languages}"] * (languages != own) + ["--missing intersect"] * has_gaps
     arguments += [f"--encoding {shlex.quote(encoding)}"] * (encoding != "utf-8")
     return PooledOutputs(texts, languages, " ".join(arguments))

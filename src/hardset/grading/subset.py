@@ -18,6 +18,7 @@ from hardset.grading.picking import pick
 from hardset.options import Count, checking
 from hardset.progress import log
 from hardset.records import CONTROL
+from hardset.results import signature_parts
 from hardset.storage.paths import StrPath, as_path
 from hardset.suite.manifest import SUBSET, Manifest, SelectionModel
 from hardset.suite.storage import Suite, as_suite, check_destination, derive_suite, require_manifest
@@ -141,7 +142,7 @@ def _choosers(inputs: Inputs, rated: Mapping[int, ItemHardness], scored: Sequenc
         model, revision = (public_name(run.model or ""), run.revision or "") if run else ("", "")
         models.append({"role": "subset system", "name": model or name, "revision": revision})
     for metric in (each.metric for each in scored):
-        parts = dict(part.partition(":")[::2] for part in metric.signature.split("|"))
+        parts = signature_parts(metric.signature)
         name = public_name(parts.get("model", metric.name))
         models.append({"role": "subset metric", "name": name, "revision": parts.get("rev", "")})
     if any(hardness.basis == "disagreement" for hardness in rated.values()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hardset.report.document import counted, figure, listed, named, names
 from hardset.report.view import View
-from hardset.results import CRITICAL, PASS, TERM_SUCCESS, Score
+from hardset.results import CRITICAL, PASS, TERM_SUCCESS, Score, signature_parts
 
 MOST_CATEGORIES = 8
 MOST_RULES = 3
@@ -86,7 +86,7 @@ def explanations(view: View) -> Iterator[str]:
             "The pass rate is the share of translations whose rendering of the item's focus, the span that makes it "
             "hard, matches a form that the item's check accepts."
         )
-        parts = dict(part.partition(":")[::2] for part in view.about.metrics[PASS].signature.split("|"))
+        parts = signature_parts(view.about.metrics[PASS].signature)
         if deciders := [_DECIDERS.get(name, name) for name in parts.get("by", "").split("+") if name]:
             yield f"The checks were decided by {listed(deciders)}."
         if view.is_open(PASS):
