@@ -47,7 +47,7 @@ def test_a_near_miss_is_not_found(code, name, text):
 def test_every_construction_has_cases_a_count_and_a_line_in_the_manual(code):
     names = constructions_of(get_language(code)).by_name.keys()
     assert names == CASES[code].keys() == orjson.loads(SHIPPED_COUNTS.read_bytes())[code]["counts"].keys()
-    manual = (Path(__file__).parents[2] / "docs/dimensions.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/constructions.md").read_text("utf-8")
     assert [name for name in names if f"| {name} |" not in manual] == []
 
 
