@@ -13,12 +13,17 @@ class HardsetError(Exception):
         return readable(super().__str__())
 
 
+def install_line(extra: str) -> str:
+    """Say how an extra is installed. The bare name is never offered, since hardset is on no package index."""
+    return f"pip install '.[{extra}]' in a checkout, or pip install 'hardset[{extra}] @ URL'"
+
+
 def require_extra(module: str, extra: str, purpose: str, alternative: str = "") -> None:
     """Fail with the install line if an optional dependency is absent, without importing it."""
     if importlib.util.find_spec(module) is None:
         raise HardsetError(
-            f"{purpose} needs the extra [{extra}]. In the hardset folder, run: pip install '.[{extra}]'"
-            + (f". {alternative}" if alternative else "")
+            f"{purpose} needs the extra [{extra}]. Run {install_line(extra)} with the URL of hardset's repository or "
+            f"wheel. {alternative}".rstrip()
         )
 
 

@@ -56,7 +56,9 @@ def build(recipe: str, no_cache: bool, **arguments: Any) -> None:
     if not main["corpus"] and not load_recipe(recipe, {"dimensions": arguments["dimensions"]}).corpus:
         click.echo(
             "\nThis came from a sample of 106 articles. To download and mine a whole Wikipedia, run:\n"
+            "  hardset build --pair en-zh --corpus wikipedia:en --size 500\n"
+            "or, in a checkout:\n"
             "  make suite PAIR=en-zh CORPUS=wikipedia:en SIZE=500\n"
-            "CORPUS can also be a dump from https://dumps.wikimedia.org/. "
-            "Add PARALLEL=train.tsv to count words and entropy in your own training data."
+            "The corpus can also be a dump from https://dumps.wikimedia.org/. Add --parallel train.tsv\n"
+            "(make: PARALLEL=train.tsv) to count words and entropy in your own training data."
         )

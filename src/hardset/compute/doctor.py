@@ -12,6 +12,7 @@ from hardset import __version__
 from hardset.compute.cache import cache_folder
 from hardset.compute.devices import gpu_fault
 from hardset.compute.engines import available_cores
+from hardset.errors import install_line
 
 EXTRAS = {
     "sample": ["gensim"],
@@ -93,7 +94,7 @@ def _extra(extra: str, names: list[str]) -> str:
     try:
         return ", ".join(f"{name} {importlib.metadata.version(name)}" for name in names)
     except importlib.metadata.PackageNotFoundError:
-        return f"not installed: pip install '.[{extra}]'"
+        return f"not installed: {install_line(extra)}"
 
 
 def _hub_models() -> dict[str, str]:

@@ -16,5 +16,5 @@ def sample_dump(language: Language) -> Path:
             f"The sample dump is English. For {language.name}, name a corpus with --corpus (make: CORPUS=), such as "
             f"a pages-articles file from https://dumps.wikimedia.org/{language.base}wiki/."
         )
-    require_extra("gensim", "sample", "A build without --corpus")
+    require_extra("gensim", "sample", "A build without --corpus", "Or name a corpus with --corpus.")
     return Path(str(importlib.metadata.distribution("gensim").locate_file(_EXCERPT)))

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardset.compute.devices import chosen_devices
+from hardset.errors import install_line
 
-_INSTALL = "the extra [neural] (pip install '.[neural]')"
+_INSTALL = f"the extra [neural] ({install_line('neural')})"
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 HEADROOM = 1.2
 """A model needs this many times the memory of its weights."""
