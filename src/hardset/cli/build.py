@@ -48,17 +48,19 @@ def build(recipe: str, no_cache: bool, **arguments: Any) -> None:
     from hardset.building.build import BuildOptions, build
     from hardset.report.terminal import print_suite
     from hardset.suite.recipe import load_recipe
+    from hardset.suite.storage import require_manifest
 
     main = {name: arguments.pop(name) for name in ("pair", "corpus", "parallel", "size", "seed", "output")}
     suite = build(recipe, **main, options=BuildOptions(cache=not no_cache, **arguments))
     print_suite(suite)
     click.echo(f"Suite: {main['output'] or suite.path}")
     if not main["corpus"] and not load_recipe(recipe, {"dimensions": arguments["dimensions"]}).corpus:
+        pair = require_manifest(suite).pair
         click.echo(
             "\nThis came from a sample of 106 articles. To download and mine a whole Wikipedia, run:\n"
-            "  hardset build --pair en-zh --corpus wikipedia:en --size 500\n"
+            f"  hardset build --pair {pair} --corpus wikipedia:en --size 500\n"
             "or, in a checkout:\n"
-            "  make suite PAIR=en-zh CORPUS=wikipedia:en SIZE=500\n"
+            f"  make suite PAIR={pair} CORPUS=wikipedia:en SIZE=500\n"
             "The corpus can also be a dump from https://dumps.wikimedia.org/. Add --parallel train.tsv\n"
             "(make: PARALLEL=train.tsv) to count words and entropy in your own training data."
         )

@@ -70,7 +70,7 @@ def _lead(view: View, board: list[Score]) -> str:
     tied = [row.system for row in others if pairs[best.system, row.system].p_adjusted >= view.alpha]
     if not tied:
         margin, second = figure(abs(best.score - others[0].score), digits), named(others[0].system)
-        rivals = f"all {len(others)} other systems, and by {margin} of the next, {second}"
+        rivals = f"every other system, and by {margin} of the next, {second}"
         beaten = rivals if others[1:] else f"{second}, by {margin}"
         return f"{named(best.system)} leads with {basis}: significantly ahead of {beaten}."
     level = [row.system for row in board if row.rank == best.rank]
