@@ -4,14 +4,15 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	$(foreach links,$(PIP_FIND_LINKS),--find-links $(links))
 BENCHMARKS ?= extraction mining building budget entropy ambiguity lexicon grammar constructions metrics command commands scale \
-	calibration contrasts comet metricx xcomet decoding exchange review report renderings judge critical subset languages
+	calibration contrasts comet metricx xcomet decoding exchange review report renderings pass_rates judge critical subset languages
 
-.PHONY: help setup suite demo test test-slow test-gpu lint bench
+.PHONY: help setup suite demo tutorials test test-slow test-gpu lint bench
 
 help:
 	@echo "make setup   install hardset as .venv/bin/hardset"
 	@echo "make suite   build a suite; takes PAIR, CORPUS, PARALLEL, SIZE, SEED, RECIPE and ARGS"
 	@echo "make demo    build a suite, translate it with three small models, and compare them"
+	@echo "make tutorials  follow the tutorials in docs/, and print their log"
 	@echo "make test    run the quick tests"
 	@echo "make test-slow  run the rest: models, a browser, LibreOffice, LaTeX and Ray"
 	@echo "make test-gpu   check every GPU path against the CPU and time it; installs nothing"
@@ -35,6 +36,9 @@ suite: setup
 
 demo: setup .venv/with-neural
 	@PATH="$(abspath $(BIN)):$$PATH" bash examples/demo.sh
+
+tutorials: setup
+	@$(BIN)/python examples/tutorials.py $(ARGS)
 
 test: .venv/with-dev
 	$(BIN)/pytest -m "not slow" $(ARGS)

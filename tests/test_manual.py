@@ -16,6 +16,7 @@ import pytest
 
 import hardset
 from benchmarks.setting import wmt23
+from examples.tutorials import PAGES
 from hardset.cli.main import hardset as commands
 from hardset.review.server import PageServer
 from hardset.storage.reading import open_bytes
@@ -36,7 +37,8 @@ NEEDS = {
 
 
 def blocks(language):
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    """test_tutorials.py runs the pages that bring their own files."""
+    for page in sorted({ROOT / "README.md", *ROOT.glob("docs/*.md")} - {*PAGES}):
         for number, text in enumerate(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S), 1):
             yield f"{page.name}-{number}", text
 
