@@ -19,7 +19,6 @@ from benchmarks.setting import wmt23
 from examples.tutorials import PAGES
 from hardset.cli.main import hardset as commands
 from hardset.review.server import PageServer
-from hardset.storage.reading import open_bytes
 from hardset.storage.writing import json_line, write_lines
 from tests.corpus.memories import tmx
 from tests.exchange.parties import fill_workbook, sent_in, wrap
@@ -31,7 +30,7 @@ SUITE = "suites/default-en-zh/v1"
 NEEDS = {
     "a GPU": r"--backend vllm",
     "a cluster": r"--engine ray",
-    "an outside host": r"--(judge-)?url | (wikipedia|hf):|s3://|default-zh-en| wmt\d\d:",
+    "an outside host": r"--(judge-)?url | (wikipedia|hf):|s3://| wmt\d\d:",
     "a model from the hub": r"--backend transformers|--metrics \S*comet|--estimator encoder|^build hardest",
 }
 
@@ -118,13 +117,10 @@ def write_returns(suite, prose):
     shutil.copy("suites/default-en-zh/reviews/en-zh/ana.jsonl", ".")
 
 
-def write_corpora(data, articles, real):
+def write_corpora(articles, real):
     head = articles.read_bytes()[:450_000].rpartition(b"</page>")[0] + b"</page></mediawiki>"
     for name in ("enwiki.xml.bz2", "enwiki-pages-articles.xml.bz2"):
         Path(name).write_bytes(bz2.compress(head))
-    with open_bytes(data / "wikipedia/zhwiki-2018.xml.bz2") as stream:
-        head = stream.read(150_000).rpartition(b"</page>")[0] + b"</page></mediawiki>"
-    Path("zhwiki-pages-articles.xml.bz2").write_bytes(bz2.compress(head))
     english, chinese = real.sources[:400], real.references[:400]
     write_lines(Path("train.en"), english)
     write_lines(Path("train.zh"), chinese)
@@ -183,7 +179,7 @@ def stand_ins(tmp_path_factory, data, articles, no_encoder):
     folders = {pair: tmp_path_factory.mktemp(pair) for pair in ("en-zh", "zh-en")}
     real, reverse = wmt23("en-zh"), wmt23("zh-en")
     with chdir(folders["en-zh"]):
-        write_corpora(data, articles, real)
+        write_corpora(articles, real)
         write_gradings()
         suite = hardset.build(corpus="enwiki.xml.bz2", size=4)
         prose = " ".join(real.references)
