@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 import shutil
 from collections import Counter
 from statistics import median
@@ -12,6 +13,7 @@ from hardset import BuildOptions, HardsetError
 from hardset.difficulty.registry import CATEGORIES
 from hardset.records import category_members
 from hardset.stats.strata import length_strata
+from tests.invented_texts import HARD, wikipedia
 
 SIZE = 20
 
@@ -169,6 +171,18 @@ def test_from_suite_to_verdict(suite, write):
     )
     assert {(row.system, row.category) for row in found.gaps if row.p < 0.05} == {("weak", "word"), ("(mean)", "word")}
     assert {row.category for row in found.gaps} == {"word", "grammar", "entropy"}
+
+
+@pytest.mark.parametrize("code", HARD)
+def test_what_is_hard_in_another_language_is_found_for_its_reason(write, tmp_path, code):
+    corpus, options = write("dump.xml", wikipedia(code)), BuildOptions(workers=1)
+    built = hardset.build(pair=f"{code}-en", corpus=corpus, size=2, output=tmp_path / "suite", options=options)
+    assert Counter(item.category for item in built.items) == dict.fromkeys(CATEGORIES, 2)
+    planted = {re.sub(r"\[\[.*?\||\]\]", "", text): reason for reason, texts in HARD[code].items() for text in texts}
+    found = {(item.category, planted[item.source]) for item in built.items + built.spares if item.source in planted}
+    assert {(category, reason) for category, reason in found if category in HARD[code]} == {
+        (reason, reason) for reason in HARD[code]
+    }
 
 
 @pytest.mark.slow

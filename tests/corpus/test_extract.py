@@ -165,6 +165,14 @@ def test_a_real_dump_gives_the_same_in_any_form_with_any_workers(data, write, tm
     assert found == extracted(write("a.xml", bz2.decompress(path.read_bytes())), tmp_path, workers=1)
 
 
+def test_the_text_of_a_dump_tells_its_language_and_its_header_does_not(write, tmp_path):
+    german = [f"Die Mühle hat im Jahr {year} das Korn für die ganze Stadt gemahlen." for year in range(1801, 1861)]
+    path = write("dump.xml", dump(page("Mühle", " ".join(german))))  # the header is English Wikipedia's
+    assert [record["text"] for record in extracted(path, tmp_path, "de")] == german
+    with pytest.raises(HardsetError, match="not in English"):
+        extracted(path, tmp_path, "en")
+
+
 def test_a_dump_whose_header_names_the_wrong_language(data, tmp_path):
     assert len(extracted(data / "wikipedia/dewiki.xml.bz2", tmp_path, "de")) > 900
     with pytest.raises(HardsetError, match="not in English"):

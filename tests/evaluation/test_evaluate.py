@@ -65,6 +65,42 @@ def test_official_wmt23_scores(data, tmp_path, pair):
     assert [note.partition(" are near")[0] for note in found.about["notes"]] == ["ONLINE-B and Yishu"]
 
 
+@pytest.mark.parametrize(
+    ("target", "references", "outputs"),
+    [
+        ("en", REFERENCES, OUTPUTS),
+        (
+            "zh",
+            ["磨坊就在河边。", "我们在城里买了面包。", "山里下了一整天的雨。"],
+            ["磨坊在河旁。", "我们在城里买面包。", "下雨了。"],
+        ),
+    ],
+)
+def test_the_stored_scores_are_sacrebleus(evaluate, tmp_path, target, references, outputs):
+    systems = {"a": outputs, "b": [references[0], *outputs[1:]], "c": [outputs[0], *references[1:]]}
+    files = {f"{name}.txt": lines for name, lines in systems.items()}
+    evaluate(files, references, pair=f"de-{target}", output=tmp_path / "out")
+    oracles = {"bleu": sacrebleu.BLEU(trg_lang=target), "chrf": sacrebleu.CHRF()}
+    expected = {
+        (name, metric): oracle.corpus_score(lines, [references]).score
+        for name, lines in systems.items()
+        for metric, oracle in oracles.items()
+    }
+    stored = {(row["system"], row["metric"]): float(row["score"]) for row in table(tmp_path / "out/scores.tsv")}
+    assert stored == pytest.approx(expected, abs=0.001)
+    assert len(table(tmp_path / "out/comparisons.tsv")) == 2 * 3
+
+
+def test_near_copies_are_noted():
+    lines = [f"The mill ground {number} sacks." for number in range(10)]
+    systems = {name: [name] * own + lines[own:] for name, own in {"original": 0, "copy": 2, "other": 3}.items()}
+    sources = [f"Die Mühle hat {number} Säcke gemahlen." for number in range(10)]
+    found = hardset.evaluate(sources, systems, references=lines, pair="de-en", metrics="chrf")
+    assert [note for note in found.about["notes"] if "copies" in note] == [
+        "original and copy are near copies: 80% of their lines are the same."
+    ]
+
+
 def test_loaded_comet_scores_give_the_official_column(data):
     folder = data / "wmt23/zh-en"
     scores, options = {"comet": folder / "scores/COMET-refA.tsv.gz"}, EvaluateOptions(documents=folder / "docs.tsv")
@@ -89,6 +125,39 @@ def test_sampling_analysis_on_real_samples(data):
     by_sample = {row.sample: row.score for row in found.rankings if "alpaca" in row.system}
     assert by_sample["worst"] < min(by_sample["random"], by_sample["mean"]) < by_sample["greedy"] < by_sample["best"]
     assert [(row.n, row.kendall_tau) for row in found.stability] == [(1, 1), (2, 1)]
+
+
+def test_rank_stability_and_the_variety_of_samples(evaluate):
+    """`lucky` loses a run of one sample where it draws its short one all three times, and wins every run of two."""
+    lucky = ["it is a mill by the wide river", "it is a mill by the wide river", "rain"]
+    systems = {"lucky.jsonl": sampled([lucky] * 3), "steady.jsonl": sampled([["a mill"] * 3] * 3)}
+    found = evaluate(systems, None, [Length()])
+    assert [(row.n, row.kendall_tau, row.same_ranking) for row in found.stability] == [
+        pytest.approx((1, 25 / 27, 26 / 27), abs=0.03),
+        (2, 1, 1),
+    ]
+    variety = {row.system: row.mean for row in found.variation if row.metric == "inner"}
+    assert variety == pytest.approx({"lucky": 100 * (16 + 16 + 1) / 17 / 3, "steady": 100})
+
+
+def test_each_kind_of_hard_line_has_its_slice():
+    planted = {
+        "word": "The amulet had an apotropaic purpose.",
+        "grammar": "Never had the woman seen such a house.",
+        "entropy": "They sealed the hull with pitch.",
+    }
+    plain = [f"The woman bought the{' very' * (number // 3)} big house in {1900 + number}." for number in range(37)]
+    sources, references = [*planted.values(), *plain], ["那位女士买了房子。"] * 40
+    systems = {name: ["" if source == text else references[0] for source in sources] for name, text in planted.items()}
+    found = hardset.evaluate(
+        sources, systems, references=references, pair="en-zh", metrics="sentence-chrf",
+        options=EvaluateOptions(by_difficulty=True),
+    )  # fmt: skip
+    sizes = {row.category: row.items for row in found.scores}
+    assert list(sizes) == ["all", "word", "length", "short", "long", "grammar", "entropy"]
+    assert (sizes["all"], sizes["short"], sizes["long"], sizes["length"]) == (40, 4, 4, 8)
+    failed = {(row.system, row.category) for row in found.scores if row.category in planted and row.score < 100}
+    assert failed == {(name, name) for name in planted}
 
 
 def test_slices_by_difficulty(data, write):

@@ -1,5 +1,6 @@
 import json
 import tarfile
+from html import escape
 
 import pytest
 from lxml import etree
@@ -237,6 +238,59 @@ def test_shuffled_text_needs_its_sources(tmp_path, write):
     notes = [note for note in result.about["notes"] if ", lines " in note]
     assert [note.partition(",")[0] for note in notes] == ["a", "late"]
     assert "1 line(s) too late" in notes[1]
+
+
+def test_the_layout_of_2023(suite, write, tmp_path):
+    """Each direction has all suites in one file. Ours repeats a source, and its two lines must not change places."""
+    others = [f"News {number}." for number in range(12)]
+    write("txt-ts/sources/generaltest2023.en-zh.src.en", [*others, *SOURCES, "More news."])
+    write("txt-ts/sources/generaltest2023.zh-en.src.zh", TARGETS)
+    write("txt-ts/references/generaltest2023.en-zh.ref.refA.zh", ["参考"] * 19)
+    write("txt-ts/system-outputs/generaltest2023.zh-en.hyp.Reverse.en", SOURCES)
+    systems = {"GPT4-5shot": TARGETS, "NLLB_MBR": [f"另：{text}" for text in TARGETS]}
+    for name, lines in systems.items():
+        write(f"txt-ts/system-outputs/generaltest2023.en-zh.hyp.{name}.zh", [*["新闻"] * 12, *lines, "新闻"])
+    with tarfile.open(tmp_path / "txt-ts.tar.xz", "w:xz") as archive:
+        archive.add(tmp_path / "txt-ts", "txt-ts")
+    found = import_outputs(suite, tmp_path / "txt-ts.tar.xz", tmp_path / "out")
+    assert {coverage.system: outputs(coverage.path) for coverage in found} == systems
+
+
+def test_xml_with_long_documents_and_two_translators(suite, write, tmp_path):
+    def delivered(sides):
+        def document(part):
+            whole = "".join(
+                f"<{opening}><p>"
+                + "".join(f'<seg id="{at}"> {escape(text)} </seg>' for at, text in enumerate(texts[part], 1))
+                + f"</p></{opening.split()[0]}>"
+                for opening, texts in ({'src lang="en"': SOURCES} | sides).items()
+            )
+            return f'<doc origlang="en" id="news.{part.stop}">{whole}</doc>'
+
+        return write("all.xml", ['<dataset id="news">', document(slice(4)), document(slice(4, 6)), "</dataset>"])
+
+    second = [f"另：{text}" for text in TARGETS]
+    path = delivered({'ref lang="zh" translator="A"': TARGETS, 'ref lang="zh" translator="B"': second})
+    done = import_references(suite, path, options=ImportOptions(keep_flagged=True))
+    assert [tuple(item.references) for item in done.suite.items] == list(zip(TARGETS, second, strict=True))
+    (coverage,) = import_outputs(suite, delivered({'hyp lang="zh" system="A"': TARGETS}), tmp_path / "out")
+    assert outputs(coverage.path) == TARGETS
+    with pytest.raises(HardsetError, match="line 2: a <hyp> without the attribute `system`"):
+        import_outputs(suite, delivered({'hyp lang="zh"': TARGETS}), tmp_path / "other")
+
+
+@pytest.mark.parametrize(
+    "shape", ["en-is_IS_#_literary_#_chapter{}", "WMT26_###_news_###_eng_Latn_###_isl_Latn_###_a.org.{}"]
+)
+def test_whole_documents_keep_their_lines_and_tags(write, tmp_path, shape):
+    texts = ["Fyrsti kafli\nÞað rigndi.\n\nHún fór heim.", "<p>Brúin er gömul.</p>\n<p>Áin er breið.</p>"]
+    rows = [{"doc_id": shape.format(number), "hypothesis": text} for number, text in enumerate(texts)]
+    items = write(
+        "bare/items.jsonl", [json.dumps({"id": row["doc_id"], "source": "It.", "category": "a"}) for row in rows]
+    )
+    path = write_records(tmp_path / "a.jsonl", rows)
+    (coverage,) = import_outputs(items.parent, path, tmp_path / "out", options=ImportOptions(pair="en-is"))
+    assert outputs(coverage.path) == texts
 
 
 @pytest.mark.slow

@@ -88,15 +88,29 @@ def test_japanese_and_korean(name, code, text, reference):
     check_against_sacrebleu(name, code, [[text]], [[reference]])
 
 
-def real_batch(step):
-    data = wmt23("zh-en")
-    references = [list(pair) for pair in zip(data.references, data.systems["ONLINE-W"], strict=True)]
-    return batch_of([[text, ""] for text in data.systems["ANVITA"][::step]], references[::step])
+def invented_batch():
+    """So few words that they repeat, change places, and match by stem, by synonym and in another case."""
+    generator = random.Random(1)
+    words = "a an the The of in mill mills walk walked walking river's bread-and-butter 12 3.5 town, day.".split()
+
+    def texts():
+        return [" ".join(generator.choices(words, k=generator.randint(1, 14))) for _ in range(2)]
+
+    return batch_of([[*texts(), ""] for _ in range(40)], [texts() for _ in range(40)])
 
 
-@pytest.mark.slow
-def test_rouge_equals_rouge_score(data):
-    batch, oracle = real_batch(10), RougeScorer(["rouge1", "rouge2", "rougeL"])
+@pytest.fixture(params=["invented", pytest.param("real", marks=pytest.mark.slow)])
+def batch(request):
+    if request.param == "invented":
+        return invented_batch()
+    request.getfixturevalue("data")
+    real = wmt23("zh-en")
+    references = [list(pair) for pair in zip(real.references, real.systems["ONLINE-W"], strict=True)]
+    return batch_of([[text, ""] for text in real.systems["ANVITA"][::10]], references[::10])
+
+
+def test_rouge_equals_rouge_score(batch):
+    oracle = RougeScorer(["rouge1", "rouge2", "rougeL"])
     expected = [oracle.score_multi(references, text) for _, text, references in batch.segments()]
     for variant in "12L":
         scores = open_metric(f"rouge-{variant.lower()}", get_language("en")).segment_scores(batch)
@@ -131,10 +145,9 @@ class Thesaurus:
 @pytest.mark.parametrize(
     ("name", "thesaurus"), [("meteor", Thesaurus()), ("meteor-wordnet", Thesaurus(["a", "the", "an"], ["of", "in"]))]
 )
-@pytest.mark.slow
-def test_meteor_equals_nltk(data, monkeypatch, name, thesaurus):
+def test_meteor_equals_nltk(batch, monkeypatch, name, thesaurus):
     monkeypatch.setitem(vars(sys.modules["nltk.corpus"]), "wordnet", thesaurus)
-    batch, tokenise = real_batch(10), sacrebleu.BLEU().tokenizer
+    tokenise = sacrebleu.BLEU().tokenizer
     expected = [
         100 * meteor_score([tokenise(ref).split() for ref in references], tokenise(text).split(), wordnet=thesaurus)
         for _, text, references in batch.segments()

@@ -114,6 +114,21 @@ def test_bad_tables(write, lines, message):
         hardset.validate(write("scores.tsv", lines), "en-zh")
 
 
+def test_a_dimension_that_explains_the_scores_is_found_and_length_is_not():
+    chance, rows = random.Random(1), []
+    for number in range(200):
+        quality = "apotropaic" if number % 10 == 0 else "old"
+        text = f"The {quality} house was{' very' * chance.randrange(12)} small in {1800 + number}."
+        scores = {name: chance.gauss(80 - 40 * (quality != "old") - worse, 5) for name, worse in (("a", 0), ("b", 20))}
+        rows += [{"source": text, "system": name, "score": score} for name, score in scores.items()]
+    found = hardset.validate(rows, "en-zh", options=ValidateOptions(dimensions=("word", "length")))
+    # A tenth that differs from the rest, and from which nothing else varies, lies three standard deviations out.
+    assert 2.5 < found.measures["word"].drop.value < 3
+    assert found.measures["word"].drop_at_equal_length.low > 1
+    assert found.measures["length"].drop_at_equal_length.low < 0 < found.measures["length"].drop_at_equal_length.high
+    assert found.random_pairs == (1, 1, 1)
+
+
 @pytest.mark.slow
 def test_on_real_metric_scores(data):
     folder = data / "wmt23/zh-en"
