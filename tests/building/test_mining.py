@@ -40,11 +40,12 @@ def test_shards_keep_the_best_of_the_whole_and_a_bounded_number():
     assert len(kept) < 20_000
 
 
-def test_in_a_large_corpus_only_the_hardest_are_searched_for_constructions():
-    figures = np.zeros(1000, figures_type([]))
-    figures["length"], figures["predicted"] = 20, np.arange(1000)
-    assert sorted(worth_testing(figures, MiningBudget(1, 1, 1, 1), 0.1)) == list(range(970, 1000))
-    assert len(worth_testing(figures, MiningBudget(1, 1, 100, 0), 0.1)) == 1000
+def test_the_search_for_constructions_widens_from_the_hardest_sentences():
+    figures = np.zeros(100, figures_type([]))
+    figures["length"], figures["predicted"] = 20, np.arange(100)
+    parts = [sorted(part) for part in worth_testing(figures, MiningBudget(5, 1, 0, 0), 0.1)]
+    assert parts == [list(range(*ends)) for ends in [(85, 100), (70, 85), (40, 70), (0, 40)]]
+    assert [len(part) for part in worth_testing(figures, MiningBudget(50, 1, 0, 0), 0.1)] == [100]
 
 
 def test_a_companion_is_the_nearest_in_length_within_the_article():

@@ -82,7 +82,7 @@ def test_a_pattern_seen_once_has_no_score():
     grammar = grammar_for(score="pattern")
     assert grammar.use_parser(as_patterns, "a model", as_patterns("aaaaabbc")) == {"grammar_counts": "sample"}
     assert [rated and rated.score for rated in grammar.measure(["b", "c", "d"])] == [2, None, None]
-    assert (grammar.kinds, grammar.possible_kinds(["b"])) == ({}, None)
+    assert (grammar.kinds, grammar.presumes_scores) == ({}, False)
 
 
 def test_the_rarest_construction_is_the_evidence_and_only_hopeful_texts_are_parsed():

@@ -1,6 +1,7 @@
 """Whether a candidate may become an item: it must be whole, new to the suite, and within every cap."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,17 +10,19 @@ from hardset.building.near_duplicates import NearDuplicates, Shingles, shingles
 from hardset.building.pool import Pool
 from hardset.building.spread import TopicCap
 from hardset.building.topics import Topics
-from hardset.corpus.whole_sentences import shows_predicate
+from hardset.corpus.whole_sentences import proven_whole, shows_predicate
 from hardset.difficulty.clauses import IMPERATIVE
 from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.parsing import CachedParser
 from hardset.difficulty.registry import DIMENSIONS
-from hardset.records import Measurement, Sentence
-from hardset.stats.arrays import Indices
+from hardset.records import Measurement, Parse, Sentence
 from hardset.suite.recipe import Recipe
 from hardset.text.languages import get_pair
 from hardset.text.markup import lies_in_markup
 
+NO_EVIDENCE = "no_evidence"
+"""Mining's quick score promised what a closer look did not find."""
+PARSER_BUDGET = "parser_budget"
 PUT_OFF = ("topic_cap", "template")
 """These reasons can lapse when the cap on topics gives way."""
 TEMPLATE, TEMPLATE_ON_ONE_TOPIC = 0.5, 0.2
@@ -45,6 +48,7 @@ class Admission:
         self._language, self._topic_share = get_pair(recipe.pair).source, recipe.selection.topic
         self._topics = Topics(pool.figures) if self._topic_share < 1 else None
         self._takes_strings = recipe.interface_strings
+        self._budget = None if recipe.parsing.budget == "all" else recipe.parsing.budget
         self._own = recipe.categories.keys()
         self._taken: list[int] = []
         self._is_taken = np.zeros(len(pool), bool)
@@ -54,31 +58,58 @@ class Admission:
         """Return a new cap for so many items, if the recipe wants one."""
         return TopicCap(self._topics, self._topic_share * size) if self._topics else None
 
-    def examine(self, ledger: Ledger, places: Indices) -> None:
-        """Read and measure candidates, which is quicker for many at once."""
-        sentences, dimension = self._pool.sentences(places), ledger.dimension
+    def examine(self, ledger: Ledger, places: Sequence[int]) -> None:
+        """Read and measure candidates, though no more than the budget allows if that takes the parser."""
+        places, dimension = [place for place in places if place not in ledger.examined], ledger.dimension
+        if dimension and dimension.needs_parser and self._budget:
+            places = places[: self._budget - len(ledger.examined)]
+        sentences = list(map(self._pool.sentence, places))
         measurements = dimension.measure_mined(sentences) if dimension and sentences else [None] * len(sentences)
-        ledger.examined.update(zip(places.tolist(), zip(sentences, measurements, strict=True), strict=True))
+        ledger.examined.update(zip(places, zip(sentences, measurements, strict=True), strict=True))
 
-    def admit(self, ledger: Ledger, place: int) -> str:
-        """Book the sentence against every cap, or say why it cannot be taken. The cheap tests come first."""
+    def refusal_by_figures(self, ledger: Ledger, place: int) -> str:
+        """Say why a sentence cannot be taken, as far as that shows without reading it."""
         if self._is_taken[place]:
             return "in_another_category"
         article = int(self._pool.figures["article"][place])
         if article and ledger.uses["article", article] >= self._caps["article"]:
             return "article_cap"
-        if ledger.topics and not ledger.topics.allows(place):
-            return "topic_cap"
+        return "topic_cap" if ledger.topics and not ledger.topics.allows(place) else ""
+
+    def admit(self, ledger: Ledger, places: Sequence[int]) -> list[str]:
+        """Book each sentence in turn against every cap, or say why it cannot be taken.
+
+        They are measured together, and those that still have a chance are parsed together.
+        """
+        self.examine(ledger, places)
+        texts = {at: ledger.examined[at][0].text for at in places if not self._refusal_by_measurement(ledger, at)}
+        parses = dict(zip(texts, self._parses(ledger.dimension, list(texts.values())), strict=True))
+        return [
+            self._refusal_by_measurement(ledger, place)
+            or self.refusal_by_figures(ledger, place)  # an earlier one may have reached a cap
+            or self._admit_parsed(ledger, place, parses[place])
+            for place in places
+        ]
+
+    def _refusal_by_measurement(self, ledger: Ledger, place: int) -> str:
+        if not (dimension := ledger.dimension):
+            return ""
         if place not in ledger.examined:
-            self.examine(ledger, np.array([place]))
+            return PARSER_BUDGET
+        if not (measurement := ledger.examined[place][1]):
+            return NO_EVIDENCE
+        cap = self._caps.get(dimension.cap_key or dimension.name) if measurement.trigger else None
+        return f"{dimension.name}_cap" if cap and ledger.uses["trigger", measurement.trigger] >= cap else ""
+
+    def _parses(self, dimension: Dimension | None, texts: list[str]) -> list[Parse]:
+        """Where the parser would only say whether a sentence is whole, its wording can often answer instead."""
+        proven = {} if dimension and dimension.reads_parses else proven_whole(self._language, texts)
+        doubtful = [text for text in texts if text not in proven]
+        parses = dict(zip(doubtful, self._parse(doubtful), strict=True))
+        return [Parse("", "", proven[text], []) if text in proven else parses[text] for text in texts]
+
+    def _admit_parsed(self, ledger: Ledger, place: int, parsed: Parse) -> str:
         (sentence, measurement), dimension = ledger.examined[place], ledger.dimension
-        if dimension and not measurement:  # mining's quick score may promise what a closer look does not find
-            return "no_evidence"
-        trigger = measurement.trigger if measurement else ""
-        cap = self._caps.get(dimension.cap_key or dimension.name) if dimension and trigger else None
-        if dimension and cap and ledger.uses["trigger", trigger] >= cap:
-            return f"{dimension.name}_cap"
-        [parsed] = self._parse([sentence.text])
         flaw = _string_flaw(sentence.text, dimension, measurement) if self._takes_strings else parsed.flaw
         if flaw and dimension and dimension.name in self._own and self._is_instruction(sentence.text, flaw):
             flaw = ""
@@ -92,7 +123,8 @@ class Admission:
         self._near.add(skeleton)
         self._taken.append(place)
         self._is_taken[place] = True
-        ledger.uses.update([("article", article), ("trigger", trigger)])
+        ledger.uses["article", int(self._pool.figures["article"][place])] += 1
+        ledger.uses["trigger", measurement.trigger if measurement else ""] += 1
         if ledger.topics:
             ledger.topics.add(place)
         return ""
@@ -105,10 +137,13 @@ class Admission:
 
     def _is_from_a_used_template(self, place: int, skeleton: Shingles, topics: Topics | None) -> bool:
         """Stubs fill a template with so many odd words that only its fixed phrases are left to see."""
-        (numbers, shares), articles = self._near.echoes(skeleton), self._pool.figures["article"]
-        others = [self._taken[number] for number in numbers]
-        limits = np.where(topics.shared(place, others), TEMPLATE_ON_ONE_TOPIC, TEMPLATE) if topics else TEMPLATE
-        return bool(np.any((shares >= limits) & (articles[others] != articles[place])))
+        articles = self._pool.figures["article"]
+        echoes = ((self._taken[number], share) for number, share in self._near.echoes(skeleton).items())
+        return any(
+            share >= (TEMPLATE_ON_ONE_TOPIC if topics and topics.are_shared(place, other) else TEMPLATE)
+            for other, share in echoes
+            if articles[other] != articles[place]
+        )
 
 
 def _string_flaw(text: str, dimension: Dimension | None, measurement: Measurement | None) -> str:

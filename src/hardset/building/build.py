@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import InstanceOf
 
 from hardset import __version__
-from hardset.building.candidates import has_cheap_test, mining_budget, select
+from hardset.building.candidates import expected_parses, is_mined, mining_budget, select
 from hardset.building.mining import ShardMiner, mined_pool
 from hardset.building.pool import Pool
 from hardset.building.references import with_references
@@ -157,20 +157,22 @@ def _build(
         log.warning(note)
 
     libraries = {name: importlib.metadata.version(name) for name in _LIBRARIES}
-    budget = mining_budget(rules, estimator is not None, any(dimension.needs_parser for dimension in dimensions))
-    seeing_all = [dimension for dimension in dimensions if not dimension.needs_parser or has_cheap_test(dimension)]
+    budget = mining_budget(rules, estimator is not None, dimensions)
     resources = [lexicon_origin.get("sha256"), libraries]
-    miner = ShardMiner(language, seeing_all, estimator, rules.seed, rules.selection.core, resources)
+    miner = ShardMiner(
+        language, list(filter(is_mined, dimensions)), estimator, rules.seed, rules.selection.core, resources
+    )
     mined = mined_pool(corpus, miner, budget, options.engine, options.workers, options.cache)
     with Pool(mined, lexicon.fingerprints if lexicon else np.zeros(0, np.uint64)) as pool:
         tally = Tally.from_json(pool.counts["tally"])
         corpus.require_sentences(tally)
         if not len(pool):
             raise HardsetError(f"{corpus.name}: every sentence is in the parallel data too. Use another corpus.")
-        with CachedParser(parser, len(pool), options.engine, options.workers, options.cache) as parsing:
+        parses = min(len(pool), expected_parses(rules, budget, dimensions))
+        with CachedParser(parser, parses, options.engine, options.workers, options.cache) as parsing:
             selection, parsed = select(pool, rules, budget, dimensions, parsing, raters)
 
-    late_notes = shortfalls(selection, dimensions, len(pool) + sum(pool.refused.values()) < tally.kept)
+    late_notes = shortfalls(selection, rules, dimensions, len(pool) + sum(pool.refused.values()) < tally.kept)
     if (excluded := pool.refused.get("in_parallel_data", 0)) > len(pool):
         late_notes.append(
             f"{excluded:,} sentences were left out, and only {len(pool):,} remain, because they are in the parallel "

@@ -13,26 +13,30 @@ from hardset.building.reranking import Rater
 from hardset.building.retention import MiningBudget
 from hardset.building.selection import Eligible, Selection, Selector
 from hardset.difficulty.dimension import Dimension
-from hardset.difficulty.parsing import CachedParser
+from hardset.difficulty.parsing import PARSED_AT_ONCE, CachedParser
 from hardset.difficulty.word_batch import BATCH_SENTENCES, WordBatch
 from hardset.stats.arrays import Indices
 from hardset.suite.recipe import Recipe
 
 KEPT_AN_ITEM = 5
 SAMPLED_A_KEPT = 3
-FOUND_AN_ITEM = 8
-"""The search for constructions ends once it has found so many for each item and spare."""
-PARSED_A_ROUND = 2000
 
 
-def mining_budget(recipe: Recipe, has_estimator: bool, parses: bool = True) -> MiningBudget:
-    """Work out how many sentences to keep of the whole corpus, and how many of them to parse."""
+def mining_budget(recipe: Recipe, has_estimator: bool, dimensions: Sequence[Dimension] = ()) -> MiningBudget:
+    """Work out how many sentences to keep of the whole corpus, and how many of them to parse before any is picked."""
     doublings = math.ceil(math.log2(KEPT_AN_ITEM * recipe.size * (1 + recipe.spares) / recipe.keep))
-    candidates, budget = recipe.keep * 2 ** max(0, doublings), recipe.parsing.budget if parses else 0
-    if budget == "all":
-        return MiningBudget(candidates, 2**60, 2**60, 0)
+    candidates = recipe.keep * 2 ** max(0, doublings)
+    if recipe.parsing.budget == "all" and any(dimension.needs_parser for dimension in dimensions):
+        return MiningBudget(2**60, 2**60, 2**60, 0)
+    budget = 0 if all(map(is_mined, dimensions)) else recipe.parsing.budget
     shortlist = budget // 2 if has_estimator else 0
     return MiningBudget(candidates, max(SAMPLED_A_KEPT * candidates, budget), budget - shortlist, shortlist)
+
+
+def expected_parses(recipe: Recipe, budget: MiningBudget, dimensions: Sequence[Dimension]) -> int:
+    """Guess how many sentences a large corpus will have parsed, which decides how many workers are worth starting."""
+    ahead = 0 if all(map(is_mined, dimensions)) else budget.parsed_sample + budget.shortlist
+    return ahead + round(recipe.size * (1 + recipe.spares) * (len(dimensions) + 1))
 
 
 def select(
@@ -49,12 +53,15 @@ def select(
     eligible: dict[Dimension, Eligible] = {}
     about: dict[str, Any] = {}
     for dimension in dimensions:
-        if dimension.needs_parser:
-            scores, measured = _parsed_scores(pool, eligibility, recipe, budget, dimension, parser, about)
-        else:
+        if is_mined(dimension):
+            about |= dimension.use_parser(parser, parser.name, None) if dimension.needs_parser else {}
             scores, measured = _surveyed_scores(pool, dimension), None
+        else:
+            scores, measured = _parsed_scores(pool, eligibility, budget, dimension, parser, about)
         eligible[dimension] = eligibility.for_dimension(dimension, scores, measured), scores.kinds
-    return Selector(pool, eligibility, recipe, parser, raters).select(eligible), about
+    selection = Selector(pool, eligibility, recipe, parser, raters).select(eligible)
+    searched = [selection.examined[dimension.name] for dimension in dimensions if dimension.presumes_scores]
+    return selection, ({"parsed_sample": 0, "parsed_shortlist": sum(searched)} if searched else {}) | about
 
 
 def _surveyed_scores(pool: Pool, dimension: Dimension) -> ScoreColumns:
@@ -70,7 +77,6 @@ def _surveyed_scores(pool: Pool, dimension: Dimension) -> ScoreColumns:
 def _parsed_scores(
     pool: Pool,
     eligibility: Eligibility,
-    recipe: Recipe,
     budget: MiningBudget,
     dimension: Dimension,
     parser: CachedParser,
@@ -79,25 +85,16 @@ def _parsed_scores(
     """Return the scores of as many sentences as the budget allows, and the random sample among them."""
     scores, sample = ScoreColumns.blank(len(pool)), eligibility.sample[: budget.parsed_sample]
     about |= dimension.use_parser(parser, parser.name, parser.in_batches(pool.sentence(at).text for at in sample))
-    if has_cheap_test(dimension):
-        hopeful = eligibility.hopeful(pool.figures[f"{dimension.name} possible"])[: budget.parses]
-        enough = math.inf if recipe.parsing.budget == "all" else FOUND_AN_ITEM * recipe.size * (1 + recipe.spares)
-        sample, parts = sample[:0], _parts(hopeful, PARSED_A_ROUND)
-    else:
-        shortlist = eligibility.likeliest(np.setdiff1d(np.arange(len(pool)), sample), budget.shortlist)
-        enough, parts = math.inf, _parts(sample, parser.at_once) + _parts(shortlist, parser.at_once)
-    parsed = 0
-    for part in parts:
-        if scores.evident.sum() < enough:
-            scores.put(part, dimension.scores_of(dimension.measure_mined(pool.sentences(part))), dimension)
-            parsed += len(part)
-    about |= {"parsed_sample": len(sample), "parsed_shortlist": parsed - len(sample)}
+    shortlist = eligibility.likeliest(np.setdiff1d(np.arange(len(pool)), sample), budget.shortlist)
+    for part in _parts(np.concatenate([sample, shortlist]), PARSED_AT_ONCE):
+        scores.put(part, dimension.scores_of(dimension.measure_mined(pool.sentences(part))), dimension)
+    about |= {"parsed_sample": len(sample), "parsed_shortlist": len(shortlist)}
     return scores, sample
 
 
-def has_cheap_test(dimension: Dimension) -> bool:
-    """Say whether a dimension can tell without its parser which sentences are worth parsing."""
-    return dimension.possible_kinds([]) is not None
+def is_mined(dimension: Dimension) -> bool:
+    """Say whether a dimension can find its candidates during the mining, where there is no parser."""
+    return not dimension.needs_parser or dimension.presumes_scores
 
 
 def _parts(places: Indices, size: int) -> list[Indices]:

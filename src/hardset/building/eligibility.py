@@ -25,18 +25,6 @@ class Eligibility:
         groups = self._by_stratum(among)
         return np.concatenate([hardest_first(self.predicted, group)[: -(-count // len(groups))] for group in groups])
 
-    def hopeful(self, possible: NDArray[np.uint64]) -> Indices:
-        """Return the sentences that may have a kind, with each kind and stratum taking turns, hardest first.
-
-        `possible` has a bit for each kind that a sentence may have.
-        """
-        turns, priority = np.full(len(possible), np.inf), self._priority(np.zeros(len(possible)))
-        for bit in range(int(possible.max()).bit_length()):
-            for group in self._by_stratum(np.flatnonzero(possible & np.uint64(1 << bit))):
-                ranked = hardest_first(priority, group)
-                turns[ranked] = np.minimum(turns[ranked], np.arange(len(ranked)))
-        return np.argsort(turns, stable=True)[: np.count_nonzero(possible)]
-
     def sample_by_stratum(self) -> list[Indices]:
         """Return the sample of each stratum, in random order."""
         return self._by_stratum(self.sample)

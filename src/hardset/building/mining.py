@@ -38,7 +38,7 @@ class ShardMiner:
 
     language: Language
     dimensions: Sequence[Dimension]
-    """They score every sentence or, if they need a parser, say which kinds the harder sentences may have."""
+    """They score every sentence or, if they need a parser, presume scores for the harder ones."""
     estimator: Estimator | None
     seed: int
     core: float
@@ -66,10 +66,9 @@ class ShardMiner:
         surveys: dict[str, Counter[str]] = defaultdict(Counter)
         figures = self._figures(sentences, surveys)[order]
         figures["rank"], figures["sampled"] = ranks[order], np.arange(len(order)) < budget.sample
-        for dimension in (dimension for dimension in self.dimensions if dimension.needs_parser):
-            tested = worth_testing(figures, budget, self.core)
-            texts = [sentences[at].text for at in order[tested].tolist()]
-            figures[f"{dimension.name} possible"][tested] = _possible_kinds(dimension, texts)
+        for dimension in self.dimensions:
+            if dimension.needs_parser:
+                self._presume(dimension, [sentences[at].text for at in order.tolist()], figures, budget)
         candidates = retained(figures, budget, self.dimensions, self.core)
         figures["companion"][companions(figures, candidates[budget.sample :])] = True
         places = np.union1d(candidates, np.flatnonzero(figures["companion"]))
@@ -94,13 +93,14 @@ class ShardMiner:
                     surveys[dimension.name].update(dimension.survey(batch))
         return figures
 
-
-def _possible_kinds(dimension: Dimension, texts: Sequence[str]) -> list[int]:
-    """Give each text a bit for each kind that it may have."""
-    possible = dimension.possible_kinds(texts) or []
-    bits = {kind: 1 << place % 64 for place, kind in enumerate(dimension.kinds)}
-    masks = {kinds: sum({bits.get(kind, 1) for kind in kinds}) for kinds in set(possible)}
-    return list(map(masks.__getitem__, possible))
+    def _presume(self, dimension: Dimension, texts: list[str], figures: NDArray[Any], budget: MiningBudget) -> None:
+        """The test of words is the costliest part of mining, so it ends once it has found enough."""
+        scores = scores_in(figures, dimension.name)
+        scores.values[:] = np.nan
+        for part in worth_testing(figures, budget, self.core):
+            scores.put(part, dimension.presumed_scores([texts[at] for at in part.tolist()]), dimension)
+            if np.count_nonzero(scores.evident) >= budget.candidates / 2:
+                return
 
 
 def _identity(dimension: Dimension) -> list[object]:

@@ -1,14 +1,11 @@
 """Near-duplicates, including sentences that one template wrote ("X is a village in Y")."""
 
-from array import array
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import groupby, pairwise
-
-import numpy as np
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise
 
 from hardset.records import Span
-from hardset.stats.arrays import Floats, Indices
 from hardset.text.languages import Language
 from hardset.text.words import located_words
 
@@ -19,7 +16,8 @@ ECHO_PAIRS = 4
 COMMONPLACE = 3
 """A word pair that more sentences than this have, such as "of the", is no sign of a template."""
 
-Shingles = frozenset[tuple[str, str]]
+Shingles = frozenset[int]
+"""The hashes of word pairs."""
 
 
 def shingles(language: Language, text: str, names: Sequence[Span]) -> Shingles:
@@ -33,31 +31,39 @@ def shingles(language: Language, text: str, names: Sequence[Span]) -> Shingles:
         else word.lower()
         for index, (word, start) in enumerate(located_words(language, text))
     ]
-    return frozenset(pairwise(["^", *(word for word, _ in groupby(skeleton)), "$"]))
+    return frozenset(map(hash, pairwise(["^", *(word for word, _ in groupby(skeleton)), "$"])))
 
 
 class NearDuplicates:
     """Tells whether a sentence is much like one that was added before."""
 
     def __init__(self) -> None:
-        self._sizes = array("i")
-        self._holders: dict[tuple[str, str], array[int]] = defaultdict(lambda: array("i"))
+        self._added: list[tuple[int, ...]] = []
+        self._holders: dict[int, list[int]] = defaultdict(list)
 
     def holds(self, candidate: Shingles) -> bool:
-        shared = self._shared(candidate)
-        return bool(np.any(shared >= SIMILAR * (len(candidate) + np.array(self._sizes) - shared)))
+        """A sentence that has most of the candidate's pairs has one of its rarest, so no other is compared."""
+        by_rarity = sorted(candidate, key=lambda pair: len(self._holders.get(pair, ())))
+        for number in set(self._holding(by_rarity[: math.ceil((1 - SIMILAR) * len(candidate)) + 1])):
+            shared = len(candidate.intersection(self._added[number]))
+            if shared >= SIMILAR * (len(candidate) + len(self._added[number]) - shared):
+                return True
+        return False
 
-    def echoes(self, candidate: Shingles) -> tuple[Indices, Floats]:
+    def echoes(self, candidate: Shingles) -> dict[int, float]:
         """Number the sentences whose wording returns in part, and give the share of the shorter one that does."""
-        telling = frozenset(pair for pair in candidate if len(self._holders.get(pair, ())) <= COMMONPLACE)
-        numbers = np.flatnonzero((shared := self._shared(telling)) >= ECHO_PAIRS)
-        return numbers, shared[numbers] / np.minimum(len(candidate), np.array(self._sizes)[numbers])
-
-    def _shared(self, candidate: Shingles) -> Indices:
-        holders = b"".join(self._holders.get(shingle, b"") for shingle in candidate)
-        return np.bincount(np.frombuffer(holders, np.intc), minlength=len(self._sizes))
+        telling = (pair for pair in candidate if len(self._holders.get(pair, ())) <= COMMONPLACE)
+        return {
+            number: shared / min(len(candidate), len(self._added[number]))
+            for number, shared in Counter(self._holding(telling)).items()
+            if shared >= ECHO_PAIRS
+        }
 
     def add(self, candidate: Shingles) -> None:
-        for shingle in candidate:
-            self._holders[shingle].append(len(self._sizes))
-        self._sizes.append(len(candidate))
+        number = len(self._added)
+        for pair in candidate:
+            self._holders[pair].append(number)
+        self._added.append(tuple(candidate))
+
+    def _holding(self, pairs: Iterable[int]) -> Iterator[int]:
+        return chain.from_iterable(self._holders.get(pair, ()) for pair in pairs)

@@ -30,13 +30,12 @@ def figures_type(dimensions: Iterable[Dimension]) -> np.dtype[Any]:
     fields: list[Any] = [("fingerprint", "u8"), ("rank", "u8"), ("length", "f4"), ("predicted", "f4")]
     fields += [("sampled", "?"), ("companion", "?"), ("article", "u8"), ("keywords", "u4", KEYWORDS)]
     for dimension in dimensions:
-        columns = [("possible", "u8")] if dimension.needs_parser else _SCORE_COLUMNS
-        fields += [(f"{dimension.name} {column}", layout) for column, layout in columns]
+        fields += [(f"{dimension.name} {column}", layout) for column, layout in _SCORE_COLUMNS]
     return np.dtype([*fields, ("bytes", "u4")])
 
 
 class ScoreColumns(NamedTuple):
-    """One dimension's figures. A kind is a hash of its name, and 0 for the plain kind."""
+    """One dimension's figures, with each kind as its `kind_number`."""
 
     values: NDArray[np.floating]
     evident: NDArray[np.bool_]
@@ -52,12 +51,17 @@ class ScoreColumns(NamedTuple):
         self.values[places], self.evident[places] = scores.values, scores.evident
         if scores.kinds is not None:
             names = scores.kinds.tolist()
-            hashes = {name: crc32(name.encode()) for name in set(names)} | {dimension.plain_kind: 0}
-            self.kinds[places] = list(map(hashes.__getitem__, names))
+            numbers = {name: kind_number(name, dimension) for name in set(names)}
+            self.kinds[places] = list(map(numbers.__getitem__, names))
+
+
+def kind_number(name: str, dimension: Dimension) -> int:
+    """Return the hash that stands for a kind, which is 0 for the dimension's plain kind."""
+    return 0 if name == dimension.plain_kind else crc32(name.encode())
 
 
 def scores_in(figures: NDArray[Any], dimension: str) -> ScoreColumns:
-    """Return a view of the columns of a dimension that needs no parser."""
+    """Return a view of the columns of a dimension that mining scores."""
     return ScoreColumns(*(figures[f"{dimension} {column}"] for column, _ in _SCORE_COLUMNS))
 
 
@@ -125,6 +129,3 @@ class Pool:
 
     def sentences(self, indices: Indices) -> list[Sentence]:
         return list(map(self.sentence, indices.tolist()))
-
-    def texts(self, indices: Indices) -> list[str]:
-        return [sentence.text for sentence in self.sentences(indices)]

@@ -49,6 +49,10 @@ class Queue:
         self.tiers = Tiers(with_spread_head(self.tiers.core, kinds, wanted, kind_share), self.tiers.rest)
         return Tiers(self.tiers.core[:wanted], self.tiers.rest[:from_rest])
 
+    def drop(self, places: Sequence[int]) -> None:
+        """Remove candidates before the queue is opened."""
+        self.tiers = Tiers(*(tier[~np.isin(tier, places)] for tier in self.tiers))
+
     def open(self, predicted: Values, kinds: NDArray[np.uint32], reranked: Sequence[Values] | None = None) -> None:
         """`reranked` has new ratings for the start of each tier, which is put in their order. A NaN keeps its turn."""
         for tier, (places, ratings) in enumerate(zip(self.tiers, reranked or [np.zeros(0)] * 2, strict=True)):

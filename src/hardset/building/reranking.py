@@ -6,15 +6,18 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
+import orjson
 
 from hardset.building.panel import Panel
+from hardset.compute.cache import cache_folder, recall, remember
 from hardset.compute.code import code_digest
-from hardset.compute.engines import open_engine
-from hardset.compute.sentence_cache import SentenceCache
+from hardset.compute.engines import batched, open_engine
 from hardset.difficulty.estimators import open_estimator
 from hardset.errors import HardsetError, require_extra
+from hardset.progress import progress_bar
 from hardset.records import Item
 from hardset.stats.arrays import Floats
+from hardset.storage.hashes import digest
 from hardset.suite.recipe import Recipe
 from hardset.text.languages import Pair
 
@@ -44,10 +47,21 @@ class _Model:
 
     def __call__(self, groups: Sequence[Sequence[Item]]) -> list[float]:
         key = code_digest(type(self.rate).__module__), self.models
-        running = open_engine(self.engine, partial(_as_list, self.rate), gpu=True)
-        with SentenceCache("Rating", key, running, float, BLOCK_SENTENCES, self.cache) as rating:
-            texts = [[item.source for item in group] for group in groups]
-            return [value for group in rating.fetch(texts) for value in group]
+        # Arithmetic depends on the batch, so the cache holds whole blocks. No block spans two groups, so that a group
+        # that grows finds its old blocks.
+        blocks = [block for group in groups for block in batched((item.source for item in group), BLOCK_SENTENCES)]
+        paths = [cache_folder("rating") / digest(key, block) for block in blocks]
+        entries = {path: data for path in paths if self.cache and (data := recall(path))}
+        new = {path: block for path, block in zip(paths, blocks, strict=True) if path not in entries}
+        with (
+            open_engine(self.engine, partial(_as_list, self.rate), gpu=True) as running,
+            progress_bar("Rating", sum(map(len, new.values())), " sentences") as bar,
+        ):
+            for path, ratings in zip(new, running.map(new.values()), strict=True):
+                entries[path] = orjson.dumps(ratings)
+                remember(path, entries[path])
+                bar.update(len(ratings))
+        return [rating for path in paths for rating in orjson.loads(entries[path])]
 
 
 def open_raters(recipe: Recipe, pair: Pair, engine: str, cache: bool) -> list[Rater]:

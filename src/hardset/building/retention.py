@@ -1,7 +1,7 @@
 """What a shard keeps: its share of a random sample, and of each category's best candidates with their companions."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from hardset.stats.arrays import Indices
 SLACK = 1.5
 """Shards of equal size differ in how much prose they hold."""
 STRATA = 10
-TESTED_A_PARSE = 15
-"""About one sentence in five may hold a construction, and the surplus gives the rarer kinds a chance."""
+FIRST_TESTED = 3
+"""Constructions are first looked for in so many sentences for each candidate that mining may keep."""
 
 
 class MiningBudget(NamedTuple):
@@ -29,24 +29,23 @@ class MiningBudget(NamedTuple):
     shortlist: int
     """For the parser, by the estimator."""
 
-    @property
-    def parses(self) -> int:
-        """The most that are parsed for one dimension."""
-        return self.parsed_sample + self.shortlist
-
     def share(self, part: float) -> "MiningBudget":
         """Round a shard's part up to a power of two, so that its result outlives a small change in the corpus."""
         rounded = 2.0 ** math.ceil(math.log2(max(part, 1e-9) * SLACK))
         return MiningBudget(*(math.ceil(count * rounded) for count in self))
 
 
-def worth_testing(figures: NDArray[Any], budget: MiningBudget, core: float) -> Indices:
-    """Return the sentences in which to look for work for the parser: in a large corpus, only the hardest."""
-    everything, count = np.arange(len(figures)), TESTED_A_PARSE * budget.parses
-    if count >= len(figures):
-        return everything
-    eligibility = Eligibility(figures, everything, STRATA, core)
-    return eligibility.likeliest(everything, count) if eligibility.has_estimator else everything[:count]
+def worth_testing(figures: NDArray[Any], budget: MiningBudget, core: float) -> Iterator[Indices]:
+    """Yield the sentences in which to look for work for the parser: the hardest, and then ever more of the others."""
+    everything, count = np.arange(len(figures)), FIRST_TESTED * budget.candidates
+    untested = everything
+    while len(untested) > count:
+        eligibility = Eligibility(figures, everything, STRATA, core)
+        part = eligibility.likeliest(untested, count) if eligibility.has_estimator else untested[:count]
+        yield part
+        untested = np.setdiff1d(untested, part)
+        count = len(figures) - len(untested)
+    yield untested
 
 
 def retained(figures: NDArray[Any], budget: MiningBudget, dimensions: Iterable[Dimension], core: float) -> Indices:
@@ -57,9 +56,6 @@ def retained(figures: NDArray[Any], budget: MiningBudget, dimensions: Iterable[D
     eligibility = Eligibility(figures, everything, STRATA, core)
     kept = [everything[: budget.sample], eligibility.likeliest(everything, budget.shortlist)]
     for dimension in dimensions:
-        if dimension.needs_parser:
-            kept.append(eligibility.hopeful(figures[f"{dimension.name} possible"])[: budget.parses])
-            continue
         scores = scores_in(figures, dimension.name)
         groups = eligibility.for_dimension(dimension, scores)
         count = math.ceil(budget.candidates / len(groups))

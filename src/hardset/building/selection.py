@@ -1,32 +1,33 @@
 """Choose each category's items and spares from a measured pool."""
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.building.admission import PUT_OFF, Admission, Ledger
+from hardset.building.admission import NO_EVIDENCE, PUT_OFF, Admission, Ledger
 from hardset.building.control import control_tiers
 from hardset.building.eligibility import Eligibility
-from hardset.building.pool import Pool
+from hardset.building.pool import Pool, kind_number
 from hardset.building.queues import CORE, Queue, Queued
 from hardset.building.reranking import Rater, joint_ratings
 from hardset.building.spread import kind_quota
 from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.parsing import CachedParser
+from hardset.progress import Bar, progress_bar
 from hardset.records import CONTROL, PARTNER, Item, Sentence
 from hardset.stats.arrays import Indices
 from hardset.stats.strata import Tiers, quotas
 from hardset.storage.hashes import item_id
 from hardset.suite.recipe import Recipe
 
-EXPECTED_TRIES = 1.5
-"""So many candidates an item are parsed ahead, by all workers at once."""
+DRAWN_A_ROUND = 256
+"""So many candidates are parsed together. More would keep more workers busy, but fewer are then parsed in vain."""
 
 Eligible = tuple[list[Tiers], NDArray[np.uint32]]
 """A category's tiers in each stratum or half, and the kind of each sentence of the pool."""
@@ -46,6 +47,11 @@ class _Category:
     def eligible(self) -> Indices:
         return np.unique(np.concatenate([tier for queue in self.queues for tier in queue.tiers]))
 
+    def pass_over(self, queue: Queue, candidate: Queued, reason: str) -> None:
+        self.refused[candidate.place] = reason
+        if reason in PUT_OFF:
+            queue.put_off.append(candidate)
+
 
 @dataclass
 class _Picks:
@@ -63,6 +69,15 @@ class _Picks:
         return max(0, self.kinds[kind] + 1 - self.kind_quota)
 
 
+class _Drawn(NamedTuple):
+    """A candidate that counts towards its kind and tier while it waits to be admitted."""
+
+    turn: int
+    """The number of the queue whose turn it fills."""
+    queue: Queue
+    candidate: Queued
+
+
 @dataclass
 class Selection:
     """The items and spares of a suite."""
@@ -71,6 +86,8 @@ class Selection:
     spares: list[Item]
     report: dict[str, dict[str, Any]]
     """For each category: how many were wanted, eligible and taken, and why others were passed over."""
+    examined: dict[str, int]
+    """How many candidates each category read and measured."""
 
 
 class Selector:
@@ -101,6 +118,7 @@ class Selector:
             [item for name, category in categories.items() for item in _by_half(category, items[name])],
             [item for name, category in categories.items() for item in _by_half(category, spares[name])],
             {name: report[name] | {"spares": len(spares[name].items)} for name in categories},
+            {name: len(category.ledger.examined) for name, category in categories.items()},
         )
 
     def _turn(self, dimension: Dimension) -> float:
@@ -126,21 +144,25 @@ class Selector:
         return _Category(CONTROL, queues, np.zeros(len(self._pool), np.uint32), Ledger(None))
 
     def _open(self, categories: list[_Category], raters: Sequence[Rater]) -> None:
-        """Parse and measure the head of each queue, have the raters put it in order, and open the queue."""
-        factor = (1 + self._recipe.spares) * (self._recipe.selection.shortlist if raters else EXPECTED_TRIES)
+        """Have the raters put the head of each queue in order, and open the queue."""
         queues = [(category, queue) for category in categories for queue in category.queues]
-        heads = [
-            (category, head)
-            for category, queue in queues
-            for head in queue.heads(factor, category.kinds, category.kind_share)
-        ]
-        self._parse([text for _, head in heads for text in self._pool.texts(head)])
-        for category, head in heads:
-            self._admission.examine(category.ledger, head)
-        shortlists = [[self._item(category, place) for place in head.tolist()] for category, head in heads if raters]
+        shortlists = [heads for category in categories if raters for heads in self._shortlists(category)]
         ratings = iter(joint_ratings(raters, shortlists) if shortlists else ())
         for category, queue in queues:
             queue.open(self._eligibility.predicted, category.kinds, [next(ratings), next(ratings)] if raters else None)
+
+    def _shortlists(self, category: _Category) -> list[list[Item]]:
+        """Return the head of each tier of each queue. Candidates without evidence make way for the next ones."""
+        factor, ledger = (1 + self._recipe.spares) * self._recipe.selection.shortlist, category.ledger
+        while True:
+            heads = [
+                head for queue in category.queues for head in queue.heads(factor, category.kinds, category.kind_share)
+            ]
+            self._admission.examine(ledger, places := np.concatenate(heads).tolist())
+            if not (lacking := [place for place in places if not ledger.examined.get(place, (None, None))[1]]):
+                return [[self._item(category, place) for place in head.tolist()] for head in heads]
+            for queue in category.queues:
+                queue.drop(lacking)
 
     def _fill(self, category: _Category, share: float) -> _Picks:
         """Queues take turns at the caps. The cap on topics gives way only where the category would stay short."""
@@ -152,36 +174,75 @@ class Selector:
         ]
         picks = _Picks(kind_quota(category.kinds[category.eligible], size, category.kind_share))
         category.ledger.topics = self._admission.topic_cap(size)
-        unfilled = self._take_turns(category, picks, [at for _, at in sorted(turns)])
-        category.ledger.topics = None
-        picks.beyond_topic_cap = len(unfilled) - len(self._take_turns(category, picks, unfilled))
+        with progress_bar(f"Choosing {category.name}", len(turns), " items") as bar:
+            unfilled = self._take_turns(category, picks, [at for _, at in sorted(turns)], bar)
+            category.ledger.topics = None
+            picks.beyond_topic_cap = len(unfilled) - len(self._take_turns(category, picks, unfilled, bar))
         return picks
 
-    def _take_turns(self, category: _Category, picks: _Picks, turns: list[int]) -> list[int]:
+    def _take_turns(self, category: _Category, picks: _Picks, turns: list[int], bar: Bar) -> list[int]:
         """Take an item for each turn, from its queue or else the nearest stratum's. Return the turns without one."""
-        queues, unfilled = category.queues, []
+        queues = category.queues
         for queue in queues if turns else ():
             queue.recall()
-        for at in [at for at in turns if not self._take(category, picks, queues[at])]:
-            nearest = [] if queues[at].half else sorted(range(len(queues)), key=lambda other: abs(other - at))
-            if any(self._take(category, picks, queues[other]) for other in nearest):
-                picks.borrowed += 1
-            else:
-                unfilled.append(at)
+        dry = self._take_in_rounds(category, picks, turns, [[queue] for queue in queues], bar)
+        nearest = [
+            []
+            if queue.half
+            else [queues[other] for other in sorted(range(len(queues)), key=lambda other: abs(other - at))]
+            for at, queue in enumerate(queues)
+        ]
+        unfilled = self._take_in_rounds(category, picks, dry, nearest, bar)
+        picks.borrowed += len(dry) - len(unfilled)
         return unfilled
 
-    def _take(self, category: _Category, picks: _Picks, queue: Queue) -> bool:
-        while candidate := queue.next(picks.excess):
-            if not (reason := self._admission.admit(category.ledger, candidate.place)):
-                category.refused.pop(candidate.place, None)
-                queue.taken[candidate.tier] += 1
-                picks.kinds[candidate.kind] += 1
-                picks.items[candidate.place] = self._finished(category, candidate, queue.half)
-                return True
-            category.refused[candidate.place] = reason
-            if reason in PUT_OFF:
-                queue.put_off.append(candidate)
-        return False
+    def _take_in_rounds(
+        self, category: _Category, picks: _Picks, turns: list[int], sources: list[list[Queue]], bar: Bar
+    ) -> list[int]:
+        """A round draws one candidate for each of the next turns, so that little is parsed that cannot be used.
+
+        A turn draws from the first of its `sources` that has anything left. Return the turns for which none had.
+        """
+        waiting, unfilled = deque(turns), []
+        while waiting:
+            drawn: list[_Drawn] = []
+            while waiting and len(drawn) < DRAWN_A_ROUND:
+                turn = waiting.popleft()
+                if found := self._draw(category, picks, turn, sources[turn]):
+                    drawn.append(found)
+                else:
+                    unfilled.append(turn)
+            again = self._settle(category, picks, drawn)
+            waiting.extendleft(reversed(again))
+            bar.update(len(drawn) - len(again))
+        return unfilled
+
+    def _draw(self, category: _Category, picks: _Picks, turn: int, queues: list[Queue]) -> _Drawn | None:
+        for queue in queues:
+            while candidate := queue.next(picks.excess):
+                if not (reason := self._admission.refusal_by_figures(category.ledger, candidate.place)):
+                    queue.taken[candidate.tier] += 1
+                    picks.kinds[candidate.kind] += 1
+                    return _Drawn(turn, queue, candidate)
+                category.pass_over(queue, candidate, reason)
+        return None
+
+    def _settle(self, category: _Category, picks: _Picks, drawn: list[_Drawn]) -> list[int]:
+        """Take those that are admitted, and return the turns of the others."""
+        ledger, again = category.ledger, []
+        reasons = self._admission.admit(ledger, [found.candidate.place for found in drawn])
+        for (turn, queue, candidate), reason in zip(drawn, reasons, strict=True):
+            picks.kinds[candidate.kind] -= 1  # measuring may have shown another kind than mining presumed
+            if reason:
+                queue.taken[candidate.tier] -= 1
+                category.pass_over(queue, candidate, reason)
+                again.append(turn)
+                continue
+            measurement = ledger.examined[candidate.place][1]
+            picks.kinds[kind_number(measurement.kind, ledger.dimension) if measurement and ledger.dimension else 0] += 1
+            picks.items[candidate.place] = self._finished(category, candidate, queue.half)
+            category.refused.pop(candidate.place, None)
+        return again
 
     def _item(self, category: _Category, place: int) -> Item:
         sentence, found = category.ledger.examined[place]
@@ -210,14 +271,15 @@ class Selector:
         return item
 
     def _report(self, category: _Category, picks: _Picks) -> dict[str, Any]:
+        reasons = Counter(category.refused.values())
         return {
             "wanted": self._recipe.size,
-            "eligible": len(category.eligible),
+            "eligible": len(category.eligible) - reasons.pop(NO_EVIDENCE, 0),
             "items": len(picks.items),
             "from_core": sum(queue.taken[CORE] for queue in category.queues),
             "from_nearest_stratum": picks.borrowed,
             "beyond_topic_cap": picks.beyond_topic_cap,
-            "passed_over": dict(sorted(Counter(category.refused.values()).items())),
+            "passed_over": dict(sorted(reasons.items())),
         }
 
 

@@ -1,21 +1,29 @@
 """What a build says of a category that is not all that was asked for."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hardset.building.admission import PARSER_BUDGET
 from hardset.building.selection import Selection
 from hardset.difficulty.dimension import Dimension
 from hardset.records import CONTROL
-from hardset.suite.recipe import parser_table
+from hardset.suite.recipe import Recipe, parser_table
 
 
-def shortfalls(selection: Selection, dimensions: Sequence[Dimension], mined_in_part: bool) -> list[str]:
+def shortfalls(selection: Selection, recipe: Recipe, dimensions: Sequence[Dimension], mined_in_part: bool) -> list[str]:
     """Say which categories fell short, and why. `mined_in_part` means that the pool kept only part of the corpus."""
-    notes, parsed = [], {dimension.name for dimension in dimensions if dimension.needs_parser}
+    notes, by_name = [], {dimension.name: dimension for dimension in dimensions}
     for name, report in selection.report.items():
-        more = f"the {parser_table()} budget" if name in parsed else "`keep`"
-        remedy = f"Raise {more} in the recipe" if mined_in_part else "Use a larger corpus"
-        notes.append(_shortfall(name, report, f"{remedy}, or ask for a smaller size."))
+        dimension = by_name.get(name)
+        is_parsed_ahead = dimension and dimension.needs_parser and not dimension.presumes_scores
+        if PARSER_BUDGET in report["passed_over"] or (is_parsed_ahead and mined_in_part):
+            remedy = f"Raise the {parser_table()} budget in the recipe"
+        else:
+            remedy = "Raise `keep` in the recipe" if mined_in_part else "Use a larger corpus"
+        cap = _binding_cap(report["passed_over"], recipe.caps, dimension)
+        notes.append(_shortfall(name, report, cap, f"{remedy}, or ask for a smaller size."))
+    notes.append(_lacking_spares(selection.report, recipe.spares))
     control = selection.report.get(CONTROL, {})
     has_articles = any(item.title or item.page_id for item in selection.items)
     if control and has_articles and control["from_core"] <= control["items"] / 2:
@@ -26,15 +34,34 @@ def shortfalls(selection: Selection, dimensions: Sequence[Dimension], mined_in_p
     return list(filter(None, notes))
 
 
-def _shortfall(name: str, report: Mapping[str, Any], remedy: str) -> str:
+def _binding_cap(passed_over: Mapping[str, int], caps: Mapping[str, int], dimension: Dimension | None) -> str:
+    """Name the key of the recipe's cap that turned most candidates away, with its value, if there is one."""
+    keys = {"article_cap": "article"}
+    keys |= {f"{dimension.name}_cap": dimension.cap_key or dimension.name} if dimension else {}
+    commonest = [keys[reason] for reason, _ in Counter(passed_over).most_common(1) if reason in keys]
+    return f"`{commonest[0]} = {caps[commonest[0]]}`" if commonest else ""
+
+
+def _lacking_spares(reports: Mapping[str, Mapping[str, Any]], share: float) -> str:
+    """A category that lacks items has a note of its own."""
+    lacking = [
+        f"{name} has {report['spares']:,} of {wanted:,}"
+        for name, report in reports.items()
+        if report["items"] >= report["wanted"] and report["spares"] < 0.9 * (wanted := round(share * report["wanted"]))
+    ]
+    return f"The candidates ran out before the spares for review were full: {', '.join(lacking)}." if lacking else ""
+
+
+def _shortfall(name: str, report: Mapping[str, Any], cap: str, remedy: str) -> str:
     items = report["items"]
     if not report["eligible"]:
         return f"{name} was left out, since no sentence of the corpus qualifies."
     if items < report["wanted"]:
-        reasons = ", ".join(f"{reason} {count}" for reason, count in report["passed_over"].items())
+        reasons = ", ".join(f"{reason} {count:,}" for reason, count in Counter(report["passed_over"]).most_common())
+        cause = f"The main cause is {cap} under [caps], which a recipe can raise. " if cap else ""
         return (
-            f"{name} has only {items} of {report['wanted']} items: {report['eligible']} sentences were "
-            f"eligible{f' (passed over: {reasons})' if reasons else ''}. {remedy}"
+            f"{name} has only {items:,} of {report['wanted']:,} items: {report['eligible']:,} sentences were "
+            f"eligible{f' (passed over: {reasons})' if reasons else ''}. {cause}{remedy}"
         )
     if report["beyond_topic_cap"]:
         return f"{name} could be filled only with {report['beyond_topic_cap']} items beyond a topic's share. {remedy}"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.building.topics import Topics
+from hardset.building.topics import TopicList, Topics
 from hardset.stats.arrays import Indices
 
 KIND_SLACK = 1.25
@@ -35,14 +35,13 @@ class TopicCap:
 
     def __init__(self, topics: Topics, most: float) -> None:
         self._topics, self._most = topics, max(1, most)
-        self._places: list[int] = []
-        self._counts = np.zeros(0, np.intp)
+        self._taken, self._counts = TopicList(), np.zeros(0, np.intp)
 
     def allows(self, place: int) -> bool:
-        shared = self._topics.shared(place, self._places)
-        return bool(max(shared.sum(), self._counts[shared].max(initial=0)) + 1 <= self._most)
+        shared = self._taken.sharing(self._topics.of(place))
+        return bool(max(np.count_nonzero(shared), self._counts[shared].max(initial=0)) + 1 <= self._most)
 
     def add(self, place: int) -> None:
-        shared = self._topics.shared(place, self._places)
-        self._counts = np.append(self._counts + shared, shared.sum() + 1)
-        self._places.append(place)
+        shared = self._taken.sharing(topic := self._topics.of(place))
+        self._counts = np.append(self._counts + shared, np.count_nonzero(shared) + 1)
+        self._taken.append(topic)

@@ -4,9 +4,11 @@ An article's keywords are the words that it uses far more often than the languag
 share none, so latent semantic analysis places them by which keywords go together in the corpus.
 """
 
+from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -57,6 +59,13 @@ def keywords(batch: WordBatch, articles: NDArray[np.uint64]) -> NDArray[np.uint3
     return found[owners]
 
 
+class Topic(NamedTuple):
+    """What one article is about."""
+
+    keywords: list[int]
+    vector: NDArray[np.float32]
+
+
 class Topics:
     """Places the articles of a pool in a space of topics."""
 
@@ -77,12 +86,37 @@ class Topics:
             vectors = table @ svds(table, axes, v0=start)[2].T
             self._vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
 
-    def shared(self, place: int, others: Sequence[int]) -> NDArray[np.bool_]:
-        """Say which of the `others` are on the topic of the sentence at `place`. All are places in the pool."""
-        own, articles = self._articles[place], self._articles[np.asarray(others, np.intp)]
-        theirs = self._keywords[articles]
-        in_common = ((theirs[..., None] == self._keywords[own]).any(axis=2) & (theirs > 0)).sum(axis=1)
-        return (in_common >= SHARED_KEYWORDS) | (self._vectors[articles] @ self._vectors[own] > SAME_TOPIC)
+    def of(self, place: int) -> Topic:
+        """Return the topic of the sentence at this place in the pool."""
+        article = self._articles[place]
+        return Topic(list(filter(None, self._keywords[article].tolist())), self._vectors[article].astype(np.float32))
+
+    def are_shared(self, place: int, other: int) -> bool:
+        """Say whether the sentences at two places in the pool are on one topic."""
+        topics = TopicList()
+        topics.append(self.of(other))
+        return bool(topics.sharing(self.of(place)))
+
+
+class TopicList:
+    """A growing list of topics, which is indexed so that thousands are compared with one at once."""
+
+    def __init__(self) -> None:
+        self._vectors, self._count = bytearray(), 0
+        self._holders: dict[int, array[int]] = defaultdict(lambda: array("i"))
+
+    def append(self, topic: Topic) -> None:
+        for keyword in topic.keywords:
+            self._holders[keyword].append(self._count)
+        self._vectors += topic.vector.tobytes()
+        self._count += 1
+
+    def sharing(self, topic: Topic) -> NDArray[np.bool_]:
+        """Say of each topic in the list whether it is the same as this one."""
+        holders = np.frombuffer(b"".join(self._holders.get(keyword, b"") for keyword in topic.keywords), np.intc)
+        vectors = np.frombuffer(self._vectors, np.float32).reshape(self._count, len(topic.vector))
+        cosines = np.einsum("ij,j", vectors, topic.vector)  # `@` would wake BLAS's threads for each candidate
+        return (np.bincount(holders, minlength=self._count) >= SHARED_KEYWORDS) | (cosines > SAME_TOPIC)
 
 
 def _general_shares(batch: WordBatch) -> Floats:

@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^ *from (hardset\.[\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 _PLUMBING = re.compile(
     r"hardset\.(?:errors|progress|options|registry|descriptions"
-    r"|compute\.(?:cache|code|devices|engines|sentence_cache)|storage\.(?:paths|remote|writing))\b"
+    r"|compute\.(?:cache|code|devices|engines)|storage\.(?:paths|remote|writing))\b"
 )
 """These modules move and check work, and cannot change its result."""
 _DATA = {"hardset.text.language_facts": "tables/*.toml"}

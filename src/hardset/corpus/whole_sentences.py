@@ -4,11 +4,12 @@ It looks for a main clause's verb by word lists and endings. It errs on the side
 sentences to spare, while a caption or a line of a bibliography spoils a suite.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 import regex
 
+from hardset.records import Span
 from hardset.text.languages import Language
 from hardset.text.patterns import any_of
 from hardset.text.words import length
@@ -61,10 +62,21 @@ def shows_predicate(language: Language, text: str) -> bool:
     return bool(_patterns(language)[0].search(text))
 
 
+def proven_whole(language: Language, texts: Sequence[str]) -> dict[str, list[Span]]:
+    """Return the texts whose wording leaves no doubt that they are whole.
+
+    Each comes with the place of its first word if that may be a name, which its capital cannot show.
+    """
+    proofs, facts = _patterns(language)[2], language.facts.sentences
+    firsts = {text: text.partition(" ")[0] for text in texts if proofs.match(text)}
+    openers = {*facts.openers, *facts.more_openers}
+    return {text: [] if first.rstrip(",") in openers else [(0, len(first))] for text, first in firsts.items()}
+
+
 @cache
-def _patterns(language: Language) -> tuple[regex.Pattern, regex.Pattern]:
+def _patterns(language: Language) -> list[regex.Pattern]:
     facts = language.facts.clauses
-    return regex.compile(any_of(facts.predicates)), regex.compile(any_of(facts.captions))
+    return [regex.compile(any_of(patterns)) for patterns in (facts.predicates, facts.captions, facts.proofs)]
 
 
 def _is_title(text: str) -> bool:

@@ -148,8 +148,8 @@ class BeneparParser:
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         docs = self.spacy.documents(texts)
-        patterns = self._patterns(docs)
-        return [self.spacy.summarise(doc)._replace(pattern=found) for doc, found in zip(docs, patterns, strict=True)]
+        parses, patterns = self.spacy.summaries(docs), self._patterns(docs)
+        return [parsed._replace(pattern=found) for parsed, found in zip(parses, patterns, strict=True)]
 
     def _patterns(self, docs: Sequence[Any]) -> list[str]:
         sentences = [[(token.text, bool(token.whitespace_)) for token in doc] for doc in docs]

@@ -139,14 +139,15 @@ class Constructions:
                 names[line] |= {name}
         return names
 
-    def find(self, doc: Any) -> list[Occurrence]:
-        """Return the first occurrence of each construction in a parsed sentence."""
-        doc = doc[:MAX_TOKENS].as_doc() if len(doc) > MAX_TOKENS else doc
-        text, found = encoded(doc.text), dict[str, dict[str, Span]]()
+    def find(self, docs: Sequence[Any]) -> list[list[Occurrence]]:
+        """Return for each parsed sentence the first occurrence of each construction."""
+        docs = [doc[:MAX_TOKENS].as_doc() if len(doc) > MAX_TOKENS else doc for doc in docs]
+        lines, found = Lines(encoded(doc.text) for doc in docs), [dict[str, dict[str, Span]]() for _ in docs]
         for name, form, words in self._tests:
-            if name not in found and words.occurs_in(text) and (groups := next(form.find(doc), None)):
-                found[name] = groups
-        return list(found.items())
+            for line in words.lines(lines):
+                if name not in found[line] and (groups := next(form.find(docs[line]), None)):
+                    found[line][name] = groups
+        return [list(occurrences.items()) for occurrences in found]
 
 
 @cache

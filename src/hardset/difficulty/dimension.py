@@ -66,6 +66,10 @@ class Dimension(ABC):
     halves, the items have the lengths of the control."""
     needs_parser: ClassVar[bool] = False
     """If so, `measure` may call `self.parse`, and sees only as many sentences as the parser's budget allows."""
+    presumes_scores: bool = False
+    """If so, mining finds its candidates by `presumed_scores`, and each is parsed only when its turn comes."""
+    reads_parses: bool = True
+    """If not, `refusal` needs no parse, so a candidate whose wording proves it whole is never parsed."""
     cap_key: ClassVar[str] = ""
     """The key under `[caps]` that limits the items with one trigger, if that is not the name."""
     turn: ClassVar[int] = 10
@@ -109,9 +113,9 @@ class Dimension(ABC):
         """Measure sentences of a corpus. A dimension overrides this if it reads their links or articles."""
         return self.measure_checked([sentence.text for sentence in sentences])
 
-    def possible_kinds(self, texts: Sequence[str]) -> list[frozenset[str]] | None:
-        """Return for each text the kinds that it may have, by a test far cheaper than parsing. None means no test."""
-        return None
+    def presumed_scores(self, texts: Sequence[str]) -> BatchScores:
+        """Return the scores and kinds that the texts have if the parser confirms what their words suggest."""
+        raise NotImplementedError
 
     def survey(self, batch: WordBatch) -> Counter[str]:
         """Count in a batch what only the whole corpus can show. Mining adds up the counts for `use_survey`."""

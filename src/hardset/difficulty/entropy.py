@@ -33,6 +33,7 @@ class EntropyDimension(Dimension):
 
     name, description, cap_key, turn = "entropy", "holds a word with several meanings", "ambiguous_word", 4
     foci, plain_kind = "ambiguous words", TRANSLATED
+    reads_parses = False  # where a script has capitals and spaces, they show the names that `refusal` looks for
     kinds: dict[str, str] = {  # noqa: RUF012
         LINKED: "an editor's link shows which sense the word has",
         TRANSLATED: "the word's meanings have different translations",

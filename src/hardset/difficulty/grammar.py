@@ -10,7 +10,7 @@ import orjson
 from pydantic import field_validator
 
 from hardset.difficulty.constructions import TABLES, constructions_digest, constructions_of
-from hardset.difficulty.dimension import Dimension, Parses, UnavailableError, WholeNumber
+from hardset.difficulty.dimension import BatchScores, Dimension, Parses, UnavailableError, WholeNumber
 from hardset.difficulty.word_batch import WordBatch
 from hardset.records import Measurement, Parse
 from hardset.stats.arrays import Floats
@@ -61,10 +61,13 @@ class GrammarDimension(Dimension):
         # One that was never counted is taken as seen once, so that its rarity is finite.
         self._counts = Counter({name: shipped["counts"].get(name) or 1 for name in self.kinds})
         self._sentences = shipped["sentences"]
-        self.about = {"constructions": constructions_digest()[:12]}
+        self.about, self.presumes_scores = {"constructions": constructions_digest()[:12]}, True
 
-    def possible_kinds(self, texts: Sequence[str]) -> list[frozenset[str]] | None:
-        return None if self.settings.by_pattern else constructions_of(self.language).possible(texts)
+    def presumed_scores(self, texts: Sequence[str]) -> BatchScores:
+        possible = constructions_of(self.language).possible(texts)
+        rarest = {names: max(sorted(names), key=self._rarity) for names in set(possible) if names}
+        found = {names: Measurement(self._rarity(name), "", kind=name) for names, name in rarest.items()}
+        return self.scores_of(list(map(found.get, possible)))
 
     def use_parser(self, parse: Parses, model: str, sample: Iterable[Parse] | None) -> dict[str, Any]:
         self.parse = parse
@@ -77,8 +80,9 @@ class GrammarDimension(Dimension):
         return {"grammar_counts": "sample"}
 
     def measure(self, texts: Sequence[str]) -> list[Measurement | None]:
-        if (possible := self.possible_kinds(texts)) is None:
+        if self.settings.by_pattern:
             return [self._by_pattern(parsed.pattern) for parsed in self.parse(texts)]
+        possible = constructions_of(self.language).possible(texts)
         hopeful = [text for text, kinds in zip(texts, possible, strict=True) if kinds]
         found = dict(zip(hopeful, map(self._by_construction, hopeful, self.parse(hopeful)), strict=True))
         return list(map(found.get, texts))

@@ -16,6 +16,7 @@ class LengthDimension(Dimension):
     """The score is the number of words, or of characters in a script without spaces."""
 
     name, description, turn, is_baseline = "length", "is short or very long", 3, True
+    reads_parses = False
     halves = {  # noqa: RUF012
         "short": "is short, and so gives a system little context",
         "long": "is among the longest sentences of the corpus",

@@ -13,7 +13,7 @@ from hardset.difficulty.constructions import constructions_of
 from hardset.difficulty.patterns import pattern
 from hardset.difficulty.projection import project
 from hardset.errors import HardsetError
-from hardset.records import Parse
+from hardset.records import Occurrence, Parse
 from hardset.storage.hashes import folder_digest
 from hardset.text.chinese import lookup_form
 from hardset.text.languages import Language
@@ -34,9 +34,21 @@ def _load(path: Path) -> Any:
     import spacy
 
     try:
-        return spacy.load(path, exclude=["ner", "lemmatizer", "senter"])
+        pipeline = spacy.load(path, exclude=["ner", "lemmatizer", "senter"])
     except (ImportError, OSError, ValueError) as error:
         raise HardsetError(f"{path}: the spaCy model does not load. {error}") from None
+    if pipeline.has_pipe("attribute_ruler"):
+        ruler: Any = pipeline.get_pipe("attribute_ruler")
+        rules = list(filter(_is_needed, ruler.patterns))
+        ruler.clear()
+        ruler.add_patterns(rules)
+    return pipeline
+
+
+def _is_needed(rule: dict[str, Any]) -> bool:
+    """Rules that refine a class by the word or its relation, as a verb to an auxiliary, cost a fifth of a parse."""
+    tested = {attribute for tokens in rule["patterns"] for token in tokens for attribute in token}
+    return tested.isdisjoint({"LOWER", "DEP"}) or not rule["attrs"].keys().isdisjoint({"TAG", "DEP"})
 
 
 @dataclass(frozen=True)
@@ -53,7 +65,7 @@ class SpacyParser:
         return {"spacy": f"{meta['lang']}_{meta['name']} {meta['version']} {folder_digest(self.model)[:12]}"}
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
-        return [self.summarise(doc) for doc in self.documents(texts)]
+        return self.summaries(self.documents(texts))
 
     def documents(self, texts: Sequence[str]) -> list[Any]:
         pipeline = _load(self.model)
@@ -63,11 +75,13 @@ class SpacyParser:
                 token.is_sent_start = False  # one text is one tree
         return list(pipeline.pipe(docs, batch_size=64))
 
-    def summarise(self, doc: Any) -> Parse:
+    def summaries(self, docs: Sequence[Any]) -> list[Parse]:
+        return list(map(self._summary, docs, constructions_of(self.language).find(docs)))
+
+    def _summary(self, doc: Any, constructions: list[Occurrence]) -> Parse:
         if not len(doc):
             return Parse("", "no_finite_verb", [], [])
         root = doc[:].root
         names = [(token.idx, token.idx + len(token)) for token in doc if token.pos_ in {"PROPN", "X"}]
         cuts = [] if self.language.spaced else [token.idx for token in doc]
-        constructions = constructions_of(self.language).find(doc)
         return Parse(pattern(project(root)), clause_flaw(root, self.language), names, cuts, constructions)

@@ -12,7 +12,7 @@ from hardset.compute.cache import remembered_digest
 from hardset.compute.engines import batched
 from hardset.difficulty.constructions import constructions_of
 from hardset.difficulty.dimension import Dimension, UnavailableError
-from hardset.difficulty.parsing import CachedParser, open_parser
+from hardset.difficulty.parsing import PARSED_AT_ONCE, CachedParser, open_parser
 from hardset.difficulty.registry import DIMENSIONS, dimension_class
 from hardset.difficulty.word_batch import BATCH_SENTENCES, WordBatch
 from hardset.errors import HardsetError
@@ -163,4 +163,4 @@ def _rate_parsed(
     spacy = open_parser(dimension.language, "spacy", optional_path(options.spacy_model), "")
     with CachedParser(spacy, len(texts), "local", options.workers, options.cache) as parser:
         dimension.use_parser(parser, parser.name, parser.in_batches(openings) if count_here else None)
-        return [dimension.rate(WordBatch(dimension.language, batch)) for batch in batched(openings, parser.at_once)]
+        return [dimension.rate(WordBatch(dimension.language, batch)) for batch in batched(openings, PARSED_AT_ONCE)]

@@ -121,6 +121,8 @@ class Clauses(_Table):
     """Nor is it in a short sentence that matches one of these."""
     subordinators: Words = ()
     """The next verb after one of these belongs to a subordinate clause."""
+    proofs: Patterns = ()
+    """A sentence that matches is whole beyond doubt, so a build need not ask its parser."""
     needs_subject: bool = False
     """Whether a statement that starts with its verb is a fragment."""
 
