@@ -25,6 +25,12 @@ def test_terms_stand_on_word_boundaries_and_the_longest_wins():
     assert found({"和服": "kimono"}, "她穿着和服。", "zh-en") == ["和服"]
 
 
+def test_terms_that_begin_alike_or_overlap():
+    glossary = dict.fromkeys(["the hard disk drive bay", "hard disk", "hard copy", "disk drives", "the end"], "Ding")
+    assert found(glossary, "The hard disk drive failed.") == ["hard disk"]
+    assert found(glossary, "The hard disk drives, the hard copies and the") == ["disk drives", "hard copies"]
+
+
 def test_an_items_own_term_holds_for_it_alone():
     rows = [{"id": "a", "source": "space", "target": "Space"}, {"source": "space", "target": "Raum"}]
     glossary = read_glossary(rows, get_pair("en-de"))
@@ -46,6 +52,8 @@ def test_an_items_own_term_holds_for_it_alone():
         ("en-ar", "كتاب", "والكتاب", "دفتر"),
         ("en-ko", "계정", "계정으로부터", "계좌"),
         ("en-zh", "水龟", "两只水龟", "水龙头"),
+        ("en-zh", "USB", "这个USB接口", "这个XUSB接口"),
+        ("en-ja", "API キー", "このAPIキーを", "このRAPIキーを"),
         ("de-en", "policy", "Policies apply", "the police"),
         ("de-en", "art", "the arts", "the article's start"),
     ],

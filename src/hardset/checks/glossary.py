@@ -1,8 +1,8 @@
 """A glossary, and where its terms stand in a source."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -45,17 +45,14 @@ class Glossary:
 
     def __init__(self, terms: Iterable[Term], pair: Pair) -> None:
         self.pair = pair
-        self._endings = [ending.partition(":")[::2] for ending in _NOUN_ENDINGS.get(pair.source.base, "").split()]
-        joined: dict[tuple[str, tuple[str, ...]], Term] = {}
+        self._by_key: dict[tuple[str, ...], Term] = {}
+        """A term's key is its `item_id`, followed by its tokens."""
         for term in terms:
-            key = term.item_id, tuple(map(_key, TOKEN.findall(self._plain(unicodedata.normalize("NFC", term.source)))))
-            first = joined.get(key, term)
-            joined[key] = first._replace(translations=tuple(dict.fromkeys(first.translations + term.translations)))
-        self.terms = list(joined.values())
-        self._by_first_token: dict[tuple[str, str], list[tuple[tuple[str, ...], Term]]] = defaultdict(list)
-        for (item_id, tokens), term in joined.items():
-            if tokens:
-                self._by_first_token[item_id, tokens[0]].append((tokens, term))
+            key = term.item_id, *map(_key, TOKEN.findall(self._plain(unicodedata.normalize("NFC", term.source))))
+            source, translations, item_id = self._by_key.get(key, term)
+            self._by_key[key] = Term(source, tuple(dict.fromkeys(translations + term.translations)), item_id)
+        self.terms = list(self._by_key.values())
+        self._beginnings = {key[:end] for key in self._by_key for end in range(1, len(key))}
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -68,8 +65,7 @@ class Glossary:
         """
         taken: set[int] = set()
         found: dict[Term, FoundTerm] = {}
-        matches = self._matches(self._plain(source), item_id)
-        for (start, end), _, term in sorted(matches, key=lambda m: (not m[2].item_id, m[0][0] - m[0][1], m[1], m[0])):
+        for (start, end), term in sorted(self._whole_words(self._plain(source), item_id), key=_precedence):
             if term.item_id or taken.isdisjoint(range(start, end)):
                 taken.update(range(start, end))
                 here = FoundTerm(term.source, (start, end), term.translations)
@@ -79,31 +75,45 @@ class Glossary:
     def _plain(self, text: str) -> str:
         return lookup_form(self.pair.source, text)
 
-    def _matches(self, source: str, item_id: str) -> Iterator[tuple[Span, int, Term]]:
-        """Each place of each term, with a rank that puts `Windows` before an inflected `window`."""
-        tokens = list(TOKEN.finditer(source))
-        forms = [self._base_forms(token[0]) for token in tokens]
-        for at, first_forms in enumerate(forms):
-            for key in ((scope, form) for scope in dict.fromkeys(("", item_id)) for form in first_forms):
-                for wanted, term in self._by_first_token.get(key, ()):
-                    here = forms[at : at + len(wanted)]
-                    if len(here) == len(wanted) and all(map(list.__contains__, here, wanted)):
-                        span = tokens[at].start(), tokens[at + len(wanted) - 1].end()
-                        if term.item_id or not self._splits_a_word(source, span):
-                            yield span, -len(term.source), term
-
-    def _base_forms(self, token: str) -> list[str]:
-        cased = dict.fromkeys((token, token.casefold()))
-        shortest = 3 if token[0].islower() and self.pair.source.cased else 2  # "bus" is no plural, but "IDs" is
-        stems = (form.removesuffix(new) + old for form in cased for new, old in self._endings if form.endswith(new))
-        return [*cased, *(stem for stem in stems if len(stem) >= shortest)]
-
-    def _splits_a_word(self, source: str, span: Span) -> bool:
+    def _whole_words(self, source: str, item_id: str) -> list[tuple[Span, Term]]:
         """和服 (kimono) is no word of 产品和服务 (products and services), nor is 京都 (Kyoto) of 東京都 (Tokyo)."""
-        if self.pair.source.spaced:
-            return False
+        matches = list(self._matches(source, item_id))
+        if self.pair.source.spaced or all(term.item_id for _, term in matches):
+            return matches
         words = located_words(self.pair.source, source)
-        return any(start < edge < start + len(word) for word, start in words for edge in span)
+        inside = {edge for word, start in words for edge in range(start + 1, start + len(word))}
+        return [(span, term) for span, term in matches if term.item_id or inside.isdisjoint(span)]
+
+    def _matches(self, source: str, item_id: str) -> Iterator[tuple[Span, Term]]:
+        """One pass follows every term that has begun, so its cost does not grow with the glossary."""
+        scopes = [key for key in dict.fromkeys([("",), (item_id,)]) if key in self._beginnings]
+        language, cased = self.pair.source.base, self.pair.source.cased
+        begun: list[tuple[int, tuple[str, ...]]] = []
+        for token in TOKEN.finditer(source) if scopes else ():
+            forms, (here, end) = _base_forms(token[0], language, cased), token.span()
+            continued, begun = begun + [(here, scope) for scope in scopes], []
+            for start, beginning in continued:
+                for form in forms:
+                    if term := self._by_key.get(key := (*beginning, form)):
+                        yield (start, end), term
+                    if key in self._beginnings:
+                        begun.append((start, key))
+
+
+def _precedence(match: tuple[Span, Term]) -> tuple[bool, int, int, int]:
+    """The length of the term as it is written puts `Windows` before an inflected `window`."""
+    (start, end), term = match
+    return not term.item_id, start - end, -len(term.source), start
+
+
+@lru_cache(maxsize=50_000)
+def _base_forms(token: str, language: str, has_case: bool) -> tuple[str, ...]:
+    """Return the token in each form in which a term may have it."""
+    cased = token, token.casefold()
+    endings = [ending.partition(":")[::2] for ending in _NOUN_ENDINGS.get(language, "").split()]
+    shortest = 3 if token[0].islower() and has_case else 2  # "bus" is no plural, but "IDs" is
+    stems = (form.removesuffix(new) + old for form in cased for new, old in endings if form.endswith(new))
+    return tuple(dict.fromkeys([*cased, *(stem for stem in stems if len(stem) >= shortest)]))
 
 
 def _key(token: str) -> str:

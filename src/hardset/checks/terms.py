@@ -13,8 +13,11 @@ from hardset.text.languages import Language
 MIN_STEM = 4
 """A shorter word turns up inside others by chance."""
 MAX_ENDING = 4
-_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
-_IN_WORD = regex.compile(rf"[{_LETTER}\d]", regex.V1)
+_SPACED_LETTER = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]", regex.V1)
+_IN_WORD = regex.compile(rf"[{_SPACED_LETTER.pattern}\d]", regex.V1)
+_UNSPACED_RUN = regex.compile(rf"[[{UNSPACED}]--\d]+", regex.V1)
+_LETTER, _LETTER_OR_DIGIT = r"[\pL\pM]", r"[\pL\pM\d]"
+"""A term's pattern need not name the scripts without spaces, which are slow to compile: `_plain` sets them apart."""
 _COMPOUNDING = {"af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"}
 _AGGLUTINATING = {"az", "eu", "kk", "kn", "ko", "ky", "ml", "mn", "ta", "te", "tr", "uz"}
 _PREFIXING = {"am", "ar", "he"}
@@ -39,7 +42,8 @@ class MissingTerm(Rule):
 
 
 def _plain(text: str, language: Language) -> str:
-    return folded(language, text).replace("ß", "ss")  # as Switzerland writes it
+    text = folded(language, text).replace("ß", "ss")  # as Switzerland writes it
+    return text if text.isascii() else _UNSPACED_RUN.sub(r" \g<0> ", text)
 
 
 @lru_cache(maxsize=10_000)
@@ -55,13 +59,13 @@ def _form(tokens: list[str], language: str) -> str:
     pattern = r"[\s\p{Pd}]*+".join(_inflected(token, language) for token in tokens)
     may_be_inside = language in _COMPOUNDING and len("".join(tokens)) >= MIN_STEM
     if _IN_WORD.match(tokens[0]) and not may_be_inside:
-        pattern = rf"(?<!{_IN_WORD.pattern}){pattern}"
-    return pattern + rf"(?!{_IN_WORD.pattern})" * bool(_IN_WORD.match(tokens[-1]))
+        pattern = rf"(?<!{_LETTER_OR_DIGIT}){pattern}"
+    return pattern + rf"(?!{_LETTER_OR_DIGIT})" * bool(_IN_WORD.match(tokens[-1]))
 
 
 def _inflected(word: str, language: str) -> str:
     """Return a pattern for the forms that a word can take, as far as they keep its stem."""
-    if not regex.match(_LETTER, word[-1], regex.V1):
+    if not _SPACED_LETTER.match(word[-1]):
         return regex.escape(word)
     if language == "en":
         if len(word) < 3:
