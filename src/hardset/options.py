@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import cache, wraps
 from typing import Annotated, Any, ParamSpec, TypeVar, get_type_hints
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
@@ -49,10 +49,14 @@ def checking(*names: str) -> Callable[[Callable[_Parameters, _Result]], Callable
     return decorate
 
 
+@cache
+def _adapter(hint: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(hint, config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
+
+
 def _valid(name: str, value: object, hint: Any) -> object:
-    adapter = TypeAdapter(hint, config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
     try:
-        valid = adapter.validate_python(value)
+        valid = _adapter(hint).validate_python(value)
     except ValidationError as error:
         reason = error.errors()[0]["msg"].replace("Input should", "It should")
         raise HardsetError(f"The option {name} cannot be {value!r}. {reason}.") from None

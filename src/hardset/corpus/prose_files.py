@@ -4,7 +4,8 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO, Literal
+from functools import lru_cache
+from typing import Literal
 
 from hardset.corpus.documents import MAX_DOCUMENT_BYTES, Document, Period
 from hardset.corpus.docx import docx_as_html
@@ -26,7 +27,7 @@ _AS_BROWSERS_READ = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ProseFile:
     """Each paragraph is a document, as a line of plain text is, so that the same prose gives the same sentences."""
 
@@ -53,16 +54,21 @@ class ProseFile:
 
     def paragraphs(self) -> Iterator[str]:
         """Yield the file's paragraphs as plain text."""
-        if library := _LIBRARIES.get(self.format):
-            require_extra(library, "documents", self.name)
-        with self.source.open() as raw, decompressed(raw, self.name) as stream:
-            page = docx_as_html(stream, self.name) if self.format == "docx" else self._text(stream)
-        return html_paragraphs(markdown_as_html(page) if self.format == "markdown" else page, self.name)
+        return html_paragraphs(_as_html(self), self.name)
 
-    def _text(self, stream: BinaryIO) -> str:
+
+@lru_cache(maxsize=8)
+def _as_html(file: ProseFile) -> str:
+    """A file is probed before it is read, and converting it is most of the work of both."""
+    if library := _LIBRARIES.get(file.format):
+        require_extra(library, "documents", file.name)
+    with file.source.open() as raw, decompressed(raw, file.name) as stream:
+        if file.format == "docx":
+            return docx_as_html(stream, file.name)
         if len(content := stream.read(MAX_DOCUMENT_BYTES + 1)) > MAX_DOCUMENT_BYTES:
-            raise HardsetError(f"{self.name}: larger than {MAX_DOCUMENT_BYTES // 10**6} MB. Split it.")
-        return decode_text(content, self.name, self.encoding, _declared(content) if self.format == "html" else "")
+            raise HardsetError(f"{file.name}: larger than {MAX_DOCUMENT_BYTES // 10**6} MB. Split it.")
+    text = decode_text(content, file.name, file.encoding, _declared(content) if file.format == "html" else "")
+    return markdown_as_html(text) if file.format == "markdown" else text
 
 
 @dataclass(frozen=True)

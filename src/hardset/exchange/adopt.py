@@ -140,12 +140,13 @@ def _with_check(item: Item, table: InputTable, line: int, row: dict[str, Any], p
     """With the row's `focus` and `reason`, and its lists `accept` and `reject`."""
     where = f"{table.path}, {table.place(line)}"
     if focus := table.text(line, row, "focus").strip():
-        spans = [match.span() for match in re.finditer(re.escape(focus), item.source)]
-        # The focus "pitch" is no less clear for a "pitcher" beside it.
-        words = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(focus)}(?!\w)", item.source)]
-        if len(found := words if len(words) == 1 and pair.source.spaced else spans) != 1:
+        times, start = item.source.count(focus), item.source.find(focus)
+        found = [(start, start + len(focus))] * (times == 1)
+        if times > 1 and pair.source.spaced:  # the focus "pitch" is no less clear for a "pitcher" beside it
+            found = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(focus)}(?!\w)", item.source)]
+        if len(found) != 1:
             raise HardsetError(
-                f"{where}: the focus '{printable(focus)}' occurs {len(spans)} times in the source, and must occur "
+                f"{where}: the focus '{printable(focus)}' occurs {times} times in the source, and must occur "
                 "once. Copy it as it is written, with enough of its neighbours to tell which one is meant."
             )
         summary = ": ".join(filter(None, (focus, table.text(line, row, "reason").strip())))

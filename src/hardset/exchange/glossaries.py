@@ -1,9 +1,9 @@
 """Glossaries as people keep them: a table with or without a header, JSONL, or a dict. Also lists of phrases."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from hardset.exchange.headings import KEYS, reference_columns, references_in, st
 from hardset.exchange.sources import Sources
 from hardset.storage.delimited import DELIMITERS, NumberedRow, headerless_rows, is_named_table, split_rows
 from hardset.storage.tables import InputTable, check_header, parse_table
-from hardset.storage.workbooks import parse_workbook
+from hardset.storage.workbooks import filled_sheets, parse_workbook
 from hardset.text.identification import in_script
 from hardset.text.language_facts import codes_with_facts, facts_of
 from hardset.text.languages import Pair, english_name, find_language
@@ -63,7 +63,6 @@ def read_phrases(path: Path, pair: Pair) -> Glossary:
     """Read a text file with a phrase a line, or a table with one column, as terms without translations."""
     file = read_input(path)
     if file.form == "workbook":
-        parse_workbook(path, file.content, lambda _: None, ())  # it refuses a damaged or oversized file
         rows = _sheet_rows(file, "Keep the phrases on one sheet.")
     elif file.form == "text":
         rows = headerless_rows(path, file.lines)
@@ -123,11 +122,16 @@ def _table_of_records(file: InputFile, pair: Pair) -> InputTable:
         whole = orjson.loads("\n".join(file.lines))
     if isinstance(whole, list) or (isinstance(whole, dict) and not _names([key.lower() for key in whole], pair)):
         file = read_input(_as_records(whole), name=str(file.path))
+
+    @cache
+    def names_of(*written: object) -> list[str]:
+        """A record may leave out a translation that it lacks."""
+        keys = [str(key).lower() for key in written]
+        return _names(keys, pair) or (_names([*keys, "target"], pair) or [])[:-1]
+
     rows: list[tuple[int, dict[str, Any]]] = []
     for line, record in file.records():
-        # A record may leave out a translation that it lacks.
-        keys = [str(key).lower() for key in record]
-        if not (names := _names(keys, pair) or (_names([*keys, "target"], pair) or [])[:-1]):
+        if not (names := names_of(*record)):
             raise HardsetError(f"{file.path}, line {line}: no term. Give each entry the keys `source` and `target`.")
         check_header(file.path, f"line {line}", names, 1)
         rows.append((line, dict(zip(names, record.values(), strict=True))))
@@ -171,15 +175,9 @@ def _refuse_other_languages(file: InputFile, rows: list[NumberedRow], pair: Pair
 
 
 def _sheet_rows(file: InputFile, remedy: str) -> list[NumberedRow]:
-    """`parse_workbook` has already refused a damaged or oversized file."""
-    import openpyxl
-
-    sheets = openpyxl.load_workbook(io.BytesIO(file.content), data_only=True).worksheets
-    filled = [sheet for sheet in sheets if any(map(any, sheet.values))] or sheets[:1]
-    if len(filled) > 1:
+    if len(filled := filled_sheets(file.path, file.content)) > 1:
         raise HardsetError(f"{file.path}: several sheets are filled, and none has a header. {remedy}")
-    rows = enumerate(filled[0].values, 1)
-    return [(line, ["" if cell is None else str(cell) for cell in cells]) for line, cells in rows]
+    return filled[0] if filled else []
 
 
 def _item_key(table: InputTable, sources: Sources | None) -> str | None:

@@ -147,10 +147,7 @@ def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed:
     found: dict[str, tuple[int, list[str], _Rows]] = {}
     for name, rows in sheets.items():
         for at, (number, row) in enumerate(rows[:_TITLE_ROWS]):
-            cells = [_text(cell).lower() for cell in row]
-            while cells and not cells[-1]:
-                cells.pop()
-            if header := find_header(cells):
+            if header := find_header([text.lower() for text in _texts(row)]):
                 found.setdefault(name, (number, header, rows[at + 1 :]))
     if not found:
         return None
@@ -159,6 +156,13 @@ def parse_workbook(path: Path, content: bytes, find_header: HeaderFinder, typed:
     ((start, header, rows),) = found.values()
     check_header(path, f"row {start}", header, len(rows))
     return Sheet(path, header, list(_records(path, header, typed, rows)), about)
+
+
+def filled_sheets(path: Path, content: bytes) -> list[list[tuple[int, list[str]]]]:
+    """Return the numbered rows of each sheet that holds text. A formula gives the value that was saved with it."""
+    sheets = _sheets(path, content, as_values=True).values()
+    read = ([(number, texts) for number, row in rows if (texts := _texts(row))] for rows in sheets)
+    return list(filter(None, read))
 
 
 def _records(
@@ -175,12 +179,20 @@ def _records(
             yield number, dict(zip(header, cells, strict=True))
 
 
+def _texts(row: Sequence[Any]) -> list[str]:
+    """The empty cells at the end are left out."""
+    texts = ["" if cell.value is None else _text(cell) for cell in row]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
+
+
 def _text(cell: Any) -> str:
     text = "" if cell.value is None else str(cell.value)
     return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), text).strip()
 
 
-def _sheets(path: Path, content: bytes) -> dict[str, _Rows]:
+def _sheets(path: Path, content: bytes, as_values: bool = False) -> dict[str, _Rows]:
     import openpyxl
 
     data = io.BytesIO(content)
@@ -194,7 +206,7 @@ def _sheets(path: Path, content: bytes) -> dict[str, _Rows]:
             if any(b"<!ENTITY" in archive.read(part) for part in archive.infolist()):
                 raise HardsetError(f"{path}: declares XML entities, which no spreadsheet program does. {_REMEDY}")
             sheets = {}
-            for sheet in openpyxl.load_workbook(data, read_only=True, keep_links=False).worksheets:
+            for sheet in openpyxl.load_workbook(data, read_only=True, data_only=as_values, keep_links=False).worksheets:
                 sheet.reset_dimensions()  # some programs state them wrongly
                 rows = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, max_row=_LAST_ROW), 1)
                 filled = ((at, row) for at, row in rows if any(cell.value is not None for cell in row))
