@@ -1,7 +1,8 @@
 import pytest
 
-from hardset.grading.disagreement import disagreement
-from hardset.text.languages import get_language
+from hardset.grading.disagreement import disagreement, focus_disagreement
+from hardset.records import Item
+from hardset.text.languages import get_language, get_pair
 from tests.grading.locator import renderings_of
 
 
@@ -20,3 +21,8 @@ from tests.grading.locator import renderings_of
 )
 def test_disagreement_is_the_mean_distance_of_two_outputs(texts, expected):
     assert disagreement(renderings_of(*texts), get_language("de")) == pytest.approx(expected)
+
+
+def test_equal_outputs_agree_unless_they_are_empty():
+    items = [Item("1", "A dog.", "word", evidence={"spans": [[2, 5]]})] * 2
+    assert focus_disagreement(items, [["Ein Hund."] * 2, [""] * 2], get_pair("en-de"), cache=False).tolist() == [0, 1]

@@ -161,11 +161,40 @@ def test_a_stored_journal_is_continued(grading, write, tmp_path):
     }
 
 
-def test_a_tsv_leaves_a_formula_only_where_the_output_must_be_verbatim(tmp_path, stand_in_locator, caplog):
-    suite = make_suite(tmp_path / "v1", [("navvy", "=navvy+1", "word")])
-    rows = exported(hardset.grade(suite, {"a": ["=1+1"], "b": ["Der Teer."]}), tmp_path)
-    assert [(row["source"], row["example"]) for row in rows] == [("'=navvy+1", "=1+1"), ("'=navvy+1", "Der Teer.")]
-    assert "A verbatim cell starts like a formula in 1 of 2 rows" in caplog.text
+@pytest.fixture
+def formulas(tmp_path, stand_in_locator):
+    systems = {"a": ["=1+1"], "b": ["- Der -5"], "c": ["Der +7°C-Teer."]}
+    return hardset.grade(make_suite(tmp_path / "v1", [("=navvy", "=navvy+1", "word")]), systems), systems
+
+
+def test_a_tsv_leaves_a_formula_only_in_the_example(formulas, tmp_path, caplog):
+    rows = exported(formulas[0], tmp_path)
+    assert {(row["id"], row["focus"], row["source"]) for row in rows} == {("'=navvy", "'=navvy", "'=navvy+1")}
+    assert [(row["rendering"], row["example"]) for row in rows] == [
+        *[("'=1+1", "=1+1"), ("'-5", "- Der -5"), ("'+7°C-Teer", "Der +7°C-Teer.")]
+    ]
+    assert "In 2 of 3 rows, the example starts like a formula" in caplog.text
+
+
+def test_a_tsv_imports_after_a_spreadsheet_has_evaluated_its_examples(formulas, tmp_path):
+    grading, systems = formulas
+    changes = [{"example": "2", "verdict": "wrong"}, {"example": "#NAME?", "verdict": "wrong"}]
+    changes.append({"rendering": "'+7°C", "verdict": "right"})
+    rows = [row | change for row, change in zip(exported(grading, tmp_path), changes, strict=True)]
+    with pytest.raises(hardset.HardsetError, match="The example is no output"):
+        grading.import_verdicts([rows[2] | {"rendering": "'+7°C-Teer", "example": "2"}])
+    grading.import_verdicts(write_tsv(tmp_path / "back.tsv", rows))
+    check = (finished := grading.finish()).items[0].checks["de"]
+    assert (check.accept, check.reject, outcomes(finished, systems)) == (("+7°C",), ("-5",), "ffp")
+
+
+@pytest.mark.parametrize("output", ["=SUM (1)", "='file:///a.ods'#$b.A1", "=[a.xlsx]b!A1", "+b!$A$1", "-a|b", "@N(1)"])
+def test_an_example_that_could_act_in_a_spreadsheet_is_guarded(tmp_path, stand_in_locator, output):
+    grading = hardset.grade(make_suite(tmp_path / "v1", [("navvy", "The navvy.", "word")]), {"a": [output]})
+    [row] = exported(grading, tmp_path)
+    assert row["example"] == f"'{output}"
+    grading.import_verdicts([row | {"verdict": "wrong"}])
+    assert outcomes(grading.finish(), {"a": [output]}) == "f"
 
 
 def test_the_example_is_no_formula_if_another_output_will_do():

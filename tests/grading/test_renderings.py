@@ -2,6 +2,8 @@
 
 import pytest
 
+import hardset
+from benchmarks.growth_inputs import states_by_position
 from benchmarks.renderings import labelled_cases, tally
 from hardset.compute.encoder import LABSE, Encoder
 from hardset.grading.renderings import find_renderings
@@ -74,6 +76,23 @@ def test_equal_renderings_share_a_row_and_are_encoded_once(monkeypatch):
     assert [[(row.text, row.count) for row in rows] for rows in first] == [[("Schildkröten", 3)], []]
     monkeypatch.setattr(Encoder, "token_states", None)
     assert find_renderings(items, [outputs[::-1], []], pair, encoder=LABSE) == first
+
+
+def test_the_encoder_reads_nothing_twice_and_nothing_that_is_decided(tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setenv("HARDSET_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(Encoder, "token_states", lambda _, texts: read.extend(texts) or states_by_position(_, texts))
+    rows = [
+        {"source": "A navvy dug.", "focus": "navvy", "reference": "Ein Erdarbeiter grub."},
+        {"source": "The pitch ran.", "focus": "pitch", "reference": "Das Pech lief.", "accept": "Pech"},
+        {"source": "A tern flew.", "focus": "tern"},
+    ]
+    suite, alike = hardset.adopt(rows, pair="en-de", output=tmp_path / "v1"), "Eine Seeschwalbe flog."
+    systems = {"a": ["Ein Matrose grub.", "Das Pech rann.", alike], "b": ["Ein Mann grub.", "Pech floss.", alike]}
+    hardset.grade(suite, {name: [*texts[:2], ""] for name, texts in systems.items()})
+    assert sorted(read) == ["A navvy dug.", "Ein Erdarbeiter grub.", "Ein Mann grub.", "Ein Matrose grub."]
+    hardset.subset(suite, systems, size=1, output=tmp_path / "hard")
+    assert len(read) == 4
 
 
 @pytest.mark.usefixtures("data")

@@ -65,12 +65,13 @@ def _possible_runs(output: str, words: Sequence[WeighedWord]) -> list[_Run]:
     # The rest of a compound may weigh little, which makes its location no less certain.
     runs = [_Run(max(sum(weights[first : last + 1]), *weights[first : last + 1]), span)]
     for left in range(max(0, first - REACH), min(last, first + REACH) + 1):
+        added_before = sum(weights[left:first])
         for right in range(max(left, first, last - REACH), min(len(words), last + REACH + 1)):
-            dropped = sum(max(0, weight) for weight in (*weights[first:left], *weights[right + 1 : last + 1]))
-            added = sum(weights[left:first]) + sum(weights[last + 1 : right + 1])
-            if dropped > MAY_DROP or added < -MAY_ADD or _with_compounds(output, words, left, right) != (left, right):
+            if added_before + sum(weights[last + 1 : right + 1]) < -MAY_ADD:
                 continue
-            runs.append(_Run(sum(weights[left : right + 1]), (words[left].start, words[right].end)))
+            dropped = sum(max(0, weight) for weight in (*weights[first:left], *weights[right + 1 : last + 1]))
+            if dropped <= MAY_DROP and _with_compounds(output, words, left, right) == (left, right):
+                runs.append(_Run(sum(weights[left : right + 1]), (words[left].start, words[right].end)))
     return [run for run in runs if run.weight >= PLAUSIBLE]
 
 

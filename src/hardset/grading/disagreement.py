@@ -18,9 +18,11 @@ from hardset.text.languages import Language, Pair
 
 def focus_disagreement(items: Sequence[Item], outputs: Sequence[Sequence[str]], pair: Pair, cache: bool) -> Floats:
     """Return each item's disagreement, given all its outputs. It is NaN without a focus or a second output."""
-    places = [place for place, item in enumerate(items) if item.focus and len(outputs[place]) > 1]
+    compared = [place for place, item in enumerate(items) if item.focus and len(outputs[place]) > 1]
     values = np.full(len(items), math.nan)
-    if places:
+    # Equal outputs agree wherever their rendering stands, unless they are empty, so they need no encoder.
+    values[compared] = [not outputs[at][0].strip() for at in compared]
+    if places := [at for at in compared if len(set(outputs[at])) > 1]:
         found = find_renderings([items[at] for at in places], [outputs[at] for at in places], pair, cache=cache)
         values[places] = [disagreement(renderings, pair.target) for renderings in found]
     return values

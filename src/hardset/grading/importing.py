@@ -3,8 +3,10 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +60,7 @@ def import_verdicts(
     histories: dict[str, History[Judgement]] = {}
     new: dict[str, list[Judgement]] = {}
     taken: list[_Given] = []
+    fold = cache(partial(folded, book.pair.target))
     for data in inputs:
         if isinstance(data, str | os.PathLike) and is_journal(Path(data)):
             names, verdicts = _read_journal(Path(data), book, reviewer)
@@ -70,7 +73,7 @@ def import_verdicts(
             if given.judgement.comment is not None:
                 entries = imported_comment(histories[name], given.judgement)
             else:
-                entries = [given.judgement] * _is_new(given, histories[name], book.pair.target, overwrite)
+                entries = [given.judgement] * _is_new(given, histories[name], book.pair.target, fold, overwrite)
             for entry in entries:
                 histories[name].add(entry)
                 new[name].append(entry)
@@ -84,21 +87,30 @@ def import_verdicts(
 
 def _overruled(book: Gradebook, verdicts: list[_Given]) -> Iterator[str]:
     """Say of each saved verdict that does not hold what stands against it."""
-    merged = book.merged([book.numbers[given.question.item.id] for given in verdicts])
-    for (place, _, judgement, _), rows in zip(verdicts, merged, strict=True):
-        row = rows.get(folded(book.pair.target, judgement.rendering))
+    numbers = {given.question.item.id: book.numbers[given.question.item.id] for given in verdicts}
+    merged = dict(zip(numbers, book.merged(list(numbers.values())), strict=True))
+    for place, question, judgement, _ in verdicts:
+        row = merged[question.item.id].get(folded(book.pair.target, judgement.rendering))
         if row and row.judgement and row.verdict != judgement.verdict:
             votes = ", ".join(map(": ".join, row.votes.items()))
             why = f"{row.decided_by} ruled '{row.verdict}'" if row.judgement.ruling else f"the votes are {votes}"
             yield f"{place}: '{judgement.verdict}' has no effect, since {why}."
 
 
-def _is_new(given: _Given, history: History[Judgement], target: Language, overwrite: bool) -> bool:
+def _is_new(
+    given: _Given, history: History[Judgement], target: Language, fold: Callable[[str], str], overwrite: bool
+) -> bool:
     """A verdict replaces the grader's own only if the grader saw that one."""
     judgement, earlier = given.judgement, history.about(given.judgement.subject)
-    form = folded(target, judgement.text)
-    row = rows_of(given.question, earlier, target).get(folded(target, judgement.rendering))
-    on_form = next((each for each in reversed(earlier) if folded(target, each.text) == form), None)
+    form, located = fold(judgement.text), fold(judgement.rendering)
+    # Making all the item's rows for each of its verdicts would take quadratic time.
+    forms = {form, located, *(fold(each.text) for each in earlier if fold(each.rendering) == located)}
+    earlier = [each for each in earlier if fold(each.text) in forms]
+    question = replace(
+        given.question, renderings=[own for own in given.question.renderings if fold(own.text) == located]
+    )
+    row = rows_of(question, earlier, target).get(located)
+    on_form = next((each for each in reversed(earlier) if fold(each.text) == form), None)
     earlier_verdicts = {each.verdict for each in (on_form, row and row.judgement) if isinstance(each, Judgement)}
     unseen = (earlier_verdicts & VOTES.keys()) - {judgement.verdict, given.replaces}
     if unseen and given.replaces is not None and not overwrite:
@@ -107,7 +119,7 @@ def _is_new(given: _Given, history: History[Judgement], target: Language, overwr
             "this is someone else's work, name them with --reviewer. To replace the earlier verdicts, pass --overwrite."
         )
     stands = on_form and on_form.verdict == judgement.verdict and on_form.ruling >= judgement.ruling
-    return not stands or bool(row and folded(target, row.text) != form)
+    return not stands or bool(row and fold(row.text) != form)
 
 
 def _read_journal(path: Path, book: Gradebook, reviewer: str | None) -> tuple[set[str], list[_Given]]:
@@ -170,9 +182,8 @@ def _item_comments(
     for line, cells in lines:
         if cell := cells["comment"]:
             earlier = [each.comment or "" for each in book.journals.history(name).about(comment_subject(question))]
-            is_guarded = cell.startswith("'") and looks_like_formula(cell[1:])
             with _at(table, line):
-                comment = comment_on(book.pair, name, question, _find(cell, earlier) or cell[is_guarded:])
+                comment = comment_on(book.pair, name, question, _find(cell, earlier) or _unguarded(cell))
             yield _Given(f"{table.path}, {table.place(line)}", question, comment, None)
 
 
@@ -223,7 +234,7 @@ def _item_verdicts(
 def _join(question: ItemToGrade, rows: Rows, cells: dict[str, str], target: Language) -> tuple[Row, str]:
     """Return the row that a line is about, and the text that it gives the row."""
     written, example = cells["rendering"], None
-    if cells["example"] and (example := _find(cells["example"], question.outputs)) is None:
+    if cells["example"] and not (example := _find(cells["example"], question.outputs) or _evaluated(written, rows)):
         raise HardsetError(
             f"The example is no output for item {printable(question.item.id)}. Name the systems that were exported, "
             "and undo any edit of the example or sorting of one column alone."
@@ -242,11 +253,24 @@ def _join(question: ItemToGrade, rows: Rows, cells: dict[str, str], target: Lang
     return row, row.text
 
 
+def _evaluated(written: str, rows: Rows) -> str | None:
+    """Return the example of the rendering `written`, if a spreadsheet may have replaced it by a formula's value."""
+    examples = {row.text: row.rendering.example for row in rows.values() if row.rendering}
+    example = examples.get(_find(written, examples) or "")
+    return example if example and looks_like_formula(example) else None
+
+
 def _readings(cell: str) -> Iterator[str]:
     """A cell may have been quoted once by the export, and once more by a program that did not unquote it."""
     yield cell
     while quoted := _QUOTED.fullmatch(cell):
         yield (cell := quoted[1].replace('""', '"'))
+    yield _unguarded(cell)
+
+
+def _unguarded(cell: str) -> str:
+    """Return a cell without the apostrophe that an export puts before a formula."""
+    return cell[1:] if cell.startswith("'") and looks_like_formula(cell[1:]) else cell
 
 
 def _bare(text: str) -> str:

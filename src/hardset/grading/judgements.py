@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
@@ -101,19 +101,21 @@ def comment_subject(question: ItemToGrade) -> tuple[str, str]:
     return question.item.source, ""
 
 
-def comment_on(pair: Pair, reviewer: str, question: ItemToGrade, written: str) -> Judgement:
-    """Make the entry for a grader's comment on an item."""
+def _entry(pair: Pair, reviewer: str, question: ItemToGrade, **fields: Any) -> Judgement:
+    """Make a journal's entry on an item, with the present time."""
     return Judgement(
         format_version=Judgement.FORMAT_VERSION,
         pair=str(pair),
         reviewer=reviewer,
         time=now(),
-        verdict=NOTE,
         source=question.item.source,
-        focus="",
-        rendering="",
-        comment=comment_text(written),
+        **fields,
     )
+
+
+def comment_on(pair: Pair, reviewer: str, question: ItemToGrade, written: str) -> Judgement:
+    """Make the entry for a grader's comment on an item."""
+    return _entry(pair, reviewer, question, verdict=NOTE, focus="", rendering="", comment=comment_text(written))
 
 
 def stands_in(text: str, output: str, target: Language) -> bool:
@@ -133,13 +135,11 @@ def judge(pair: Pair, reviewer: str, question: ItemToGrade, row: Row, verdict: s
             f"'{printable(text)}' is not part of the example. Mark whole words of it, or add this as a further form."
         )
     is_corrected = form != folded(pair.target, row.located)
-    return Judgement(
-        format_version=Judgement.FORMAT_VERSION,
-        pair=str(pair),
-        reviewer=reviewer,
-        time=now(),
+    return _entry(
+        pair,
+        reviewer,
+        question,
         verdict=verdict,
-        source=question.item.source,
         focus=question.focus,
         rendering=row.located,
         corrected=text.strip() if is_corrected else "",

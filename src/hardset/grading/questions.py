@@ -85,20 +85,21 @@ def undecided_outputs(check: Check, outputs: Sequence[str], target: Language) ->
 def prepare_questions(
     items: Sequence[Item], outputs: Sequence[list[str]], pair: Pair, glossary: Glossary | None, encoder: Encoder
 ) -> list[ItemToGrade]:
-    """Locate the renderings in the undecided outputs, and in the references.
+    """Locate the renderings in the undecided outputs, and in the references that do not pass the stored check.
 
     What a model decided is located too, so that people can audit and overrule it in any later version.
     """
-    undecided = [
-        undecided_outputs(without_labels(item.check_for(pair.target) or Check()), texts, pair.target)
-        for item, texts in zip(items, outputs, strict=True)
-    ]
-    found = find_renderings(items, undecided, pair, encoder=encoder)
-    # References are located apart, so that no output can make their location seem certain.
-    references = [item.references for item in items]
-    in_references = find_renderings(items, references, pair, encoder=encoder) if any(references) else [[]] * len(items)
+    # References are a group of their own, so that no output can make their location seem certain. They follow their
+    # item's outputs, so that the encoder reads the source once for both.
+    groups = []
+    for item, texts in zip(items, outputs, strict=True):
+        check = without_labels(item.check_for(pair.target) or Check())
+        matcher = FocusMatcher(check, pair.target)
+        groups.append(undecided_outputs(check, texts, pair.target))
+        groups.append([text for text in item.references if matcher(text).outcome != "pass"])
+    found = find_renderings([item for item in items for _ in range(2)], groups, pair, encoder=encoder)
     questions = []
-    for item, texts, renderings, referenced in zip(items, outputs, found, in_references, strict=True):
+    for item, texts, renderings, referenced in zip(items, outputs, found[::2], found[1::2], strict=True):
         presets = _presets(item, referenced, glossary, pair.target)
         settled = {folded(pair.target, each.text): each for each in presets if not each.model}
         questions.append(ItemToGrade(item, texts, renderings, settled, _stored_labels(item, pair.target)))

@@ -20,7 +20,7 @@ from hardset.storage.hashes import digest, seeded_rank
 from hardset.text.folding import folded, occurrences, unfolded_span
 from hardset.text.languages import Language, Pair
 
-ITEMS_A_BLOCK = 32
+ITEMS_A_BLOCK = 64
 """The words of this many items' outputs are held in memory together."""
 
 
@@ -87,7 +87,7 @@ def _weighed_outputs(
     revision = locate(encoder.model, encoder.revision).revision
     method = digest(code_digest(weigh_words.__module__), revision, encoder.layer, encoder.precision, target.code)
     database = cache_folder("alignments") / "words.sqlite"
-    with progress_bar("Locating renderings", len(items), " items") as bar:
+    with progress_bar("Locating renderings", sum(map(len, outputs)), " translations") as bar:
         for block in batched(zip(items, outputs, strict=True), ITEMS_A_BLOCK):
             keys = [
                 {text: bytes.fromhex(digest(method, item.source, item.focus, text)) for text in sorted(texts)}
@@ -101,7 +101,7 @@ def _weighed_outputs(
                 rows |= aligned
             for own in keys:
                 yield {text: [WeighedWord(*word) for word in orjson.loads(rows[key])] for text, key in own.items()}
-            bar.update(len(block))
+            bar.update(sum(map(len, keys)))
 
 
 def _aligned(pairs: list[tuple[Item, str]], target: Language, encoder: Encoder) -> Iterator[bytes]:

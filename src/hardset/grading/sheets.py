@@ -11,6 +11,7 @@ from hardset.progress import log
 from hardset.storage.tables import printable
 from hardset.storage.workbooks import Column, write_workbook
 from hardset.storage.writing import write_lines
+from hardset.wording import counted
 
 _COLUMNS = [
     Column("id", 18, locked=False),
@@ -35,8 +36,8 @@ _INSTRUCTIONS = [
     "A 'comment' is about the row's item. It is for the other graders, and does not go into the suite.",
     "To import: hardset grade SUITE SYSTEM... --import THIS_FILE.xlsx",
 ]
-_VERBATIM = ("id", "rendering", "example")
-_FORMULA_THAT_ACTS = re.compile(r"\s*[-=+@].*(?:\w\(|\|)")
+_FORMULA_THAT_ACTS = re.compile(r"\s*(?:=.*[(|!#]|[-+@].*(?:\w\(|\||![\w$]))")
+"""It may call a function, start a program, or refer to another sheet or file."""
 
 
 def write_sheet(path: Path, book: Gradebook, reviewer: str, overwrite: bool, audit: bool) -> int:
@@ -81,18 +82,16 @@ def _write_tsv(path: Path, table: list[list[str]], overwrite: bool) -> None:
     write_lines(path, map("\t".join, [names, *rows]), overwrite)
     if exposed := sum(any(map(looks_like_formula, cells)) for cells in rows):
         log.warning(
-            "A verbatim cell starts like a formula in %d of %d rows. For a spreadsheet, export .xlsx.",
+            "In %d of %s, the example starts like a formula. A spreadsheet may show it as a number or an error, "
+            "which does not harm the import. In an export to .xlsx it stays text.",
             exposed,
-            len(rows),
+            counted(len(rows), "row"),
         )
 
 
 def _tsv_cell(column: str, text: str) -> str:
-    """A cell that rows are joined by stays verbatim wherever splitting at tabs and a reader of CSV can both take it so.
-
-    There an apostrophe only keeps a spreadsheet from calling a function or a program. Elsewhere it stops any formula.
-    """
+    """An apostrophe stops a formula. Programs find an output by its example, so that gets one only if it could act."""
     text = printable(text)
-    is_guarded = _FORMULA_THAT_ACTS.match(text) if column in _VERBATIM else looks_like_formula(text)
+    is_guarded = _FORMULA_THAT_ACTS.match(text) if column == "example" else looks_like_formula(text)
     text = "'" * bool(is_guarded) + text
     return '"' + text.replace('"', '""') + '"' if text.lstrip(" ").startswith('"') else text
