@@ -15,7 +15,6 @@ import click
 import pytest
 
 import hardset
-from benchmarks.setting import wmt23
 from examples.tutorials import PAGES
 from hardset.cli.main import hardset as commands
 from hardset.review.server import PageServer
@@ -23,6 +22,7 @@ from hardset.storage.writing import json_line, write_lines
 from tests.corpus.memories import tmx
 from tests.exchange.parties import fill_workbook, sent_in, wrap
 from tests.grading.small_suite import word_after_der
+from tests.invented_texts import sentences
 from tests.systems.servers import running_mock
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def test_only_parsed(line):
 
 
 def translated(sources, prose, seed):
-    """Stretches of real prose in the target language, whose lengths follow the sources'."""
+    """Stretches of prose in the target language, whose lengths follow the sources'."""
     scale = 2.5 if prose[:200].isascii() else 0.4
     return [prose[200 * n + seed :][: 4 + int(scale * len(text))].strip() for n, text in enumerate(sources)]
 
@@ -117,11 +117,10 @@ def write_returns(suite, prose):
     shutil.copy("suites/default-en-zh/reviews/en-zh/ana.jsonl", ".")
 
 
-def write_corpora(articles, real):
+def write_corpora(articles, english, chinese):
     head = articles.read_bytes()[:450_000].rpartition(b"</page>")[0] + b"</page></mediawiki>"
     for name in ("enwiki.xml.bz2", "enwiki-pages-articles.xml.bz2"):
         Path(name).write_bytes(bz2.compress(head))
-    english, chinese = real.sources[:400], real.references[:400]
     write_lines(Path("train.en"), english)
     write_lines(Path("train.zh"), chinese)
     write_lines(Path("train.align"), ["0-0"] * len(english))
@@ -174,21 +173,21 @@ def no_encoder():
 
 
 @pytest.fixture(scope="module")
-def stand_ins(tmp_path_factory, data, articles, no_encoder):
+def stand_ins(tmp_path_factory, articles, no_encoder):
     """A folder for each pair. That of zh-en holds only the files that differ."""
     folders = {pair: tmp_path_factory.mktemp(pair) for pair in ("en-zh", "zh-en")}
-    real, reverse = wmt23("en-zh"), wmt23("zh-en")
+    english, chinese = sentences("en", 400), sentences("zh", 400)
     with chdir(folders["en-zh"]):
-        write_corpora(articles, real)
+        write_corpora(articles, english, chinese)
         write_gradings()
         suite = hardset.build(corpus="enwiki.xml.bz2", size=4)
-        prose = " ".join(real.references)
+        prose = " ".join(chinese)
         write_test_set([item.source for item in suite.items], prose)
         write_returns(suite, prose)
         shutil.copytree(SUITE, "hardest-suite")
         hardset.evaluate(SUITE, ["a.txt", "b.txt"], references="ref.txt", scores="comet=metricx.tsv", output="results")
     with chdir(folders["zh-en"]):
-        write_test_set(reverse.sources[: len(suite.items)], " ".join(filter(str.isascii, reverse.references)))
+        write_test_set(chinese[: len(suite.items)], " ".join(english))
     return folders
 
 
