@@ -110,6 +110,15 @@ def test_the_same_items_chosen_by_other_systems_need_their_own_folder(checked, t
         hardset.subset(suite, {"other": systems["s1"]}, size=2, output=tmp_path / "hard")
 
 
+def test_a_subset_is_the_first_version_under_its_own_name(checked, tmp_path):
+    suite, systems = checked
+    second, _ = derive_suite(suite, [replace(item, title="a") for item in suite], [], {}, None)
+    kept = hardset.subset(second, systems, size=2, output=tmp_path / "hard")
+    assert (kept.name, kept.manifest.version, kept.manifest.parent.version) == ("trenches-subset", "v1", "v2")
+    following, _ = derive_suite(kept, [replace(item, title="b") for item in kept], [], {}, None)
+    assert (following.path.name, following.manifest.version) == ("hard-v2", "v2")
+
+
 @pytest.mark.parametrize("size", [2, 5])
 def test_a_subset_beside_its_parent_is_a_line_of_its_own(checked, size):
     suite, systems = checked

@@ -18,7 +18,7 @@ from hardset.building.reranking import open_raters
 from hardset.building.selection import Selection
 from hardset.building.shortfalls import shortfalls
 from hardset.compute.engines import check_engine
-from hardset.corpus.opening import CorpusOptions, open_corpus
+from hardset.corpus.opening import Corpus, CorpusOptions, open_corpus
 from hardset.corpus.sample import sample_dump
 from hardset.corpus.sentences import Tally
 from hardset.difficulty.constructions import constructions_of
@@ -35,12 +35,12 @@ from hardset.rating.measuring import chosen_lexicon
 from hardset.rating.own_categories import all_dimensions
 from hardset.records import CONTROL, PARTNER
 from hardset.storage.paths import StrPath, as_names, optional_path
-from hardset.storage.remote import is_url, publishing
+from hardset.storage.remote import check_earlier_output, is_url, publishing
 from hardset.storage.writing import check_outside_suites, check_writable
 from hardset.suite.card import licence_text
 from hardset.suite.manifest import Manifest
 from hardset.suite.recipe import Recipe, RecipeLike, load_recipe, parser_table
-from hardset.suite.storage import CARD, Suite, check_destination, store_suite
+from hardset.suite.storage import CARD, MANIFEST, Suite, check_destination, read_manifest, store_suite
 from hardset.text.languages import Language, Pair, get_pair, require_splittable
 from hardset.text.words import length_unit
 
@@ -124,12 +124,17 @@ def build(
     notes = [f"The recipe's parser, {asked}, was overridden with {used}."] if asked != used else []
     if output and is_url(output):
         with publishing(output) as draft:
-            return replace(_build(rules, overrides, notes, draft, options), path=Path(output))
+            return replace(_build(rules, overrides, notes, draft, options, str(output)), path=Path(output))
     return _build(rules, overrides, notes, optional_path(output), options)
 
 
 def _build(
-    rules: Recipe, overrides: dict[str, Any], notes: list[str], destination: Path | None, options: BuildOptions
+    rules: Recipe,
+    overrides: dict[str, Any],
+    notes: list[str],
+    destination: Path | None,
+    options: BuildOptions,
+    url: str = "",
 ) -> Suite:
     pair = get_pair(rules.pair)
     language = require_splittable(pair.source)
@@ -145,6 +150,8 @@ def _build(
     period = options.revised_after, options.revised_before
     reading = CorpusOptions(options.encoding, options.parts, *period, rules.interface_strings)
     corpus = open_corpus(sources, language, reading, options.workers)
+    recipe = rules.recorded() | {"pair": str(pair)}
+    _check_earlier_suite(destination, url, recipe, corpus)
     given = options.lexicon
     if rules.parallel:
         inputs = (rules.parallel, pair, options.swap, (), options.encoding, options.cache)
@@ -190,7 +197,7 @@ def _build(
         "name": name,
         "pair": str(pair),
         "hardset": __version__,
-        "recipe": rules.recorded() | {"pair": str(pair)},
+        "recipe": recipe,
         "overrides": overrides,
         "inputs": {"corpus": corpus.pinned, "lexicon": lexicon_origin, **dates},
         "models": parsing.models,
@@ -267,8 +274,22 @@ def _check_place(destination: Path | None, family: Path) -> None:
     """The destination may be a suite itself, since building the same content again changes nothing."""
     check_outside_suites(destination.resolve().parent if destination else family)
     check_destination(destination)
-    if not (destination or family).is_dir():  # a stored suite may well be read-only
-        check_writable(destination or family / "v1")
+    if not (destination or family.is_dir()):  # a stored suite may well be read-only
+        check_writable(family / "v1")
+
+
+def _check_earlier_suite(destination: Path | None, url: str, recipe: dict[str, Any], corpus: Corpus) -> None:
+    """A suite at the output is refused before the work unless it has this recipe and this corpus, by any name."""
+
+    def contents(pinned: list[dict[str, str]]) -> list[dict[str, str]]:
+        return [part | {"name": ""} for part in pinned]
+
+    def is_alike(stored: Manifest) -> bool:
+        return stored.recipe == recipe and contents(stored.inputs.get("corpus", [])) == contents(corpus.pinned)
+
+    check_destination(destination, is_alike)
+    if url:
+        check_earlier_output(f"{url.rstrip('/')}/{MANIFEST}", False, lambda path: is_alike(read_manifest(path.parent)))
 
 
 def _check_terms(stored: Suite, licence: str) -> None:

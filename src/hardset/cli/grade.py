@@ -47,9 +47,11 @@ def grade(suite: str, systems: tuple[str, ...], reviewer: str | None, overwrite:
     from hardset.judging.judge import Judge
     from hardset.review.review import checked_destination
     from hardset.review.reviewers import reviewer_name
+    from hardset.suite.storage import load_suite
 
     # Locating can take minutes, so a mistake in these shows first.
-    offline, output = is_offline(asked), checked_destination(asked["output"])
+    offline, opened = is_offline(asked), load_suite(suite)
+    output = checked_destination(opened, asked["output"])
     access = {name: asked[f"judge_{name}"] for name in ("url", "backend", "api_key_env")}
     if is_judged := asked["judge"] is not None:
         Judge(asked["judge"], JudgeAccess(**access))
@@ -57,10 +59,10 @@ def grade(suite: str, systems: tuple[str, ...], reviewer: str | None, overwrite:
         raise click.UsageError("--judge-url and the judge's other options go with --judge MODEL.")
     if asked["audit"] and not asked["export"]:
         raise click.UsageError("--audit goes with --export. The page offers the audit by itself.")
-    export = asked["export"] and work.table_path(asked["export"])
+    export = asked["export"] and work.table_path(asked["export"], overwrite)
     reviewer = reviewer and reviewer_name(reviewer)
     names = ("pair", "categories", "glossary", "decisions", "encoder", "encoding")
-    grading = work.grade(suite, systems, **{name: asked[name] for name in names})
+    grading = work.grade(opened, systems, **{name: asked[name] for name in names})
     if not offline:
         serve(grading.server(reviewer=reviewer, port=asked["port"], output=output))
     if asked["imports"]:

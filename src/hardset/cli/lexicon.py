@@ -38,15 +38,13 @@ def lexicon(
       hardset lexicon hf:wmt/wmt19/zh-en --pair en-zh -o lexicon.parquet
       hardset lexicon train.zh train.en --pair zh-en --alignments train.align -o lexicon.parquet
     """
-    from hardset.lexicon.making import cached_lexicon, publish_lexicon
+    from hardset.lexicon.making import publish_lexicon
     from hardset.lexicon.table import lexicon_size
     from hardset.storage.paths import as_paths
-    from hardset.storage.remote import check_output_file
     from hardset.text.languages import get_pair
 
-    check_output_file(output, [*parallel, *alignments])
     # Not make_lexicon, which would load millions of words only to count them.
-    made = cached_lexicon(parallel, get_pair(pair), alignments=as_paths(alignments), cache=not no_cache, **arguments)
-    publish_lexicon(made, output, overwrite)
+    links = as_paths(alignments)
+    made = publish_lexicon(parallel, get_pair(pair), output, links, overwrite, cache=not no_cache, **arguments)
     words, pairs = lexicon_size(made)
     click.echo(f"{words:,} words from {pairs:,} pairs in {output}")

@@ -15,7 +15,8 @@ from hardset.options import Count, checking
 from hardset.progress import progress_bar
 from hardset.records import Sentence
 from hardset.storage.paths import StrPath, as_names
-from hardset.storage.remote import check_output_file, is_url, publishing
+from hardset.storage.reading import open_bytes
+from hardset.storage.remote import check_earlier_output, check_output_file, is_url, publishing
 from hardset.storage.writing import json_line, write_files
 from hardset.text.languages import Language, get_language, require_splittable
 from hardset.text.patterns import Regex
@@ -80,6 +81,13 @@ def extract(
                 yield from shard_chunks
         opened.require_sentences(tally)
 
+    def starts_alike(path: Path) -> bool:
+        start = b"".join(_extract_lines(next(opened.shards()), language)[0])
+        with open_bytes(path) as stream:
+            return stream.read(len(start)) == start
+
+    if is_url(output):  # a local file is compared while the corpus is read
+        check_earlier_output(output, overwrite, starts_alike)
     with publishing(output, overwrite) if is_url(output) else nullcontext(Path(output)) as path:
         write_files({path: chunks()}, overwrite)
     return tally

@@ -9,7 +9,7 @@ from hardset.exchange.formats.base import Export, ExportOptions as ExportOptions
 from hardset.exchange.suites import is_given, open_suite
 from hardset.options import checking
 from hardset.storage.paths import StrPath, as_path
-from hardset.storage.writing import check_outside_suites
+from hardset.storage.writing import check_outside_suites, check_writable
 from hardset.suite.storage import Suite
 
 _FLAGS = {"with_references": "--with-references", "pending": "--pending", "systems": "--system"}
@@ -49,6 +49,8 @@ def export(
     if path.resolve().is_relative_to(found.path.resolve()):
         raise HardsetError(f"{path} lies in the suite, and a suite is never changed. Name an output outside it.")
     check_outside_suites(path)
+    if not path.exists():
+        check_writable(path)
     items = [item for item in found if not (options.pending and item.references)]
     if not items:
         raise HardsetError(f"{found.path}: every item has a reference. Leave out --pending to ask for a second one.")

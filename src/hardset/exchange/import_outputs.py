@@ -19,7 +19,7 @@ from hardset.progress import log
 from hardset.records import Item
 from hardset.storage.paths import StrPath, as_path
 from hardset.storage.tables import printable
-from hardset.storage.writing import check_outside_suites, json_line, lines_bytes, write_files
+from hardset.storage.writing import check_outside_suites, check_writable, json_line, lines_bytes, write_files
 from hardset.suite.storage import Suite
 from hardset.text.languages import Pair
 
@@ -83,6 +83,8 @@ def import_outputs(
         raise HardsetError("--system, --replace and --keep-flagged are for references. Add --references.")
     found, pair = open_suite(suite, options.pair)
     check_outside_suites(folder := as_path(output))
+    if not folder.is_dir():
+        check_writable(folder / "SYSTEM.jsonl")
     request = options.request(found, pair, references=False)
     inputs = inputs_of(files, request)
     systems: dict[str, list[str | None]] = {}

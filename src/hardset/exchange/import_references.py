@@ -20,7 +20,7 @@ from hardset.progress import log
 from hardset.records import Item
 from hardset.storage.hashes import describe_files
 from hardset.storage.paths import StrPath, optional_path
-from hardset.suite.storage import Suite, check_destination, derive_suite, newest_descendant, require_manifest
+from hardset.suite.storage import Suite, check_next_version, derive_suite, newest_descendant, require_manifest
 from hardset.text.languages import Pair, get_pair
 
 HELD_BACK = ("edited_source", "wrong_language")
@@ -71,7 +71,7 @@ def import_references(
     pair = max(own, asked or own, key=lambda pair: len(pair.target.code))  # the one that names the variety
     if not (asked or own).matches(own):
         raise HardsetError(f"{parent.path} holds references for {own} only. Leave out --pair.")
-    check_destination(destination)
+    check_next_version(parent, destination)
     systems = systems_of(options.systems, parent, options.encoding)
     base = newest_descendant(parent, destination)
     # Files are joined to the version that was named, and what they deliver is added to the newest.

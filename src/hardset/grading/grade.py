@@ -14,7 +14,7 @@ from hardset.grading.labels import ask_judge
 from hardset.grading.outputs import PooledOutputs, pool_outputs
 from hardset.grading.questions import open_encoder, prepare_questions
 from hardset.grading.session import GradingRequest, GradingSession
-from hardset.grading.sheets import write_sheet
+from hardset.grading.sheets import is_unfilled_export, write_sheet
 from hardset.grading.state import Gradebook, GradingStatus
 from hardset.judging.access import JudgeAccess, JudgeBackend
 from hardset.judging.judge import Judge
@@ -25,16 +25,18 @@ from hardset.review.review import checked_destination
 from hardset.review.reviewers import reviewer_name
 from hardset.review.server import PageServer, Port
 from hardset.storage.paths import StrPath, as_name, as_path
+from hardset.storage.remote import check_earlier_output, check_output_file
 from hardset.storage.writing import check_outside_suites
 from hardset.suite.meanings import item_explainer
 from hardset.suite.storage import Suite, as_suite, require_manifest
 
 
-def table_path(file: StrPath) -> Path:
-    """Return the path of an export, and refuse one that cannot be a table of renderings."""
+def table_path(file: StrPath, overwrite: bool) -> Path:
+    """Return the path of an export, and refuse one that cannot take a table of renderings."""
     if (path := as_path(file)).suffix.lower() not in (".tsv", ".xlsx"):
         raise HardsetError(f"{path}: the name of an export ends in .tsv or .xlsx. Rename it.")
-    check_outside_suites(path)
+    check_output_file(path)
+    check_earlier_output(path, overwrite, is_unfilled_export)
     return path
 
 
@@ -89,7 +91,7 @@ class Grading:
         Returns:
             How many rows have no verdict yet.
         """
-        return write_sheet(table_path(file), self._book, reviewer_name(reviewer), overwrite, audit)
+        return write_sheet(table_path(file, overwrite), self._book, reviewer_name(reviewer), overwrite, audit)
 
     def import_verdicts(self, given: Data, *, reviewer: str | None = None, overwrite: bool = False) -> dict[str, int]:
         """Save verdicts in the graders' journals. If one is refused, none is saved.
@@ -119,7 +121,8 @@ class Grading:
 
     def finish_with_notes(self, output: StrPath | None = None) -> tuple[Suite, list[str]]:
         """Do as `finish` does, but return the lines that it would log."""
-        return finish(self._suite, self._book, checked_destination(output), self._outputs.evaluate_arguments)
+        destination = checked_destination(self._suite, output)
+        return finish(self._suite, self._book, destination, self._outputs.evaluate_arguments)
 
     @checking("port")
     def server(
@@ -135,7 +138,8 @@ class Grading:
         Returns:
             A server that listens at its `url`. Call its `serve_forever()`.
         """
-        manifest, book, destination = require_manifest(self._suite), self._book, checked_destination(output)
+        manifest, book = require_manifest(self._suite), self._book
+        destination = checked_destination(self._suite, output)
         session = GradingSession(book, reviewer_name(reviewer), item_explainer(manifest, self._suite.items))
         about = {
             "suite": f"{manifest.name} {manifest.version}",

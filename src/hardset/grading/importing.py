@@ -106,10 +106,8 @@ def _is_new(
     # Making all the item's rows for each of its verdicts would take quadratic time.
     forms = {form, located, *(fold(each.text) for each in earlier if fold(each.rendering) == located)}
     earlier = [each for each in earlier if fold(each.text) in forms]
-    question = replace(
-        given.question, renderings=[own for own in given.question.renderings if fold(own.text) == located]
-    )
-    row = rows_of(question, earlier, target).get(located)
+    renderings = [each for each in given.question.renderings if fold(each.text) == located]
+    row = rows_of(replace(given.question, renderings=renderings), earlier, target).get(located)
     on_form = next((each for each in reversed(earlier) if fold(each.text) == form), None)
     earlier_verdicts = {each.verdict for each in (on_form, row and row.judgement) if isinstance(each, Judgement)}
     unseen = (earlier_verdicts & VOTES.keys()) - {judgement.verdict, given.replaces}

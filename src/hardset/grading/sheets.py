@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from hardset.errors import HardsetError
+from hardset.exchange.forms import read_input
 from hardset.grading.judgements import OPEN, RIGHT, VERDICTS, WRONG
 from hardset.grading.renderings import looks_like_formula
 from hardset.grading.state import Gradebook
@@ -74,6 +75,14 @@ def write_sheet(path: Path, book: Gradebook, reviewer: str, overwrite: bool, aud
     else:
         _write_tsv(path, table, overwrite)
     return waiting
+
+
+def is_unfilled_export(path: Path) -> bool:
+    """Tell whether a file has an export's columns, and no verdict but those that it was written with."""
+    table = read_input(path).table(("verdict", "rendering"))
+    if not table or table.columns != [column.name for column in _COLUMNS]:
+        return False
+    return all(row.get("verdict") == row.get("prefilled") for _, row in table.rows)
 
 
 def _write_tsv(path: Path, table: list[list[str]], overwrite: bool) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from hardset.compute.models import public_name
 from hardset.errors import HardsetError
@@ -20,8 +21,9 @@ from hardset.progress import log
 from hardset.records import CONTROL
 from hardset.results import signature_parts
 from hardset.storage.paths import StrPath, as_path
+from hardset.storage.writing import is_taken
 from hardset.suite.manifest import SUBSET, Manifest, SelectionModel
-from hardset.suite.storage import Suite, as_suite, check_destination, derive_suite, require_manifest
+from hardset.suite.storage import Suite, as_suite, check_destination, derive_suite, read_manifest, require_manifest
 
 _REMEDY = (
     "Give the items a focus and two outputs each, or pass --reference FILE, --scores FILE, or a metric that needs no "
@@ -64,8 +66,9 @@ def subset(
     """
     parent, destination, options = as_suite(suite), as_path(output), options or EvaluateOptions()
     manifest = require_manifest(parent)
-    check_destination(destination)
+    check_destination(destination, lambda stored: _is_cut_from(stored, manifest, size))
     inputs = _load(parent, systems, pair, references, metrics, scores, options)
+    _require_same_choosers(destination, _choosers(inputs, {}, []))
     rated, scored = rate_items(parent.items, inputs)
     if not rated:
         raise HardsetError(f"{parent.path}: outside the control, no item has an output of every system. Check them.")
@@ -88,9 +91,17 @@ def subset(
     described = _described(manifest, kept_by, _choosers(inputs, rated, scored))
     derived, written = derive_suite(replace(parent, manifest=described), items, [], change, destination)
     if not written:
-        _require_same_choosers(derived, described)
+        _require_same_choosers(destination, described.selection_models)
         log.info("%s already holds this content, so nothing was written.", derived.path)
     return derived
+
+
+def _is_cut_from(stored: Manifest, parent: Manifest, size: int) -> bool:
+    """Tell whether a stored suite could be the parent's subset of this size."""
+    if not stored.subsets or stored.subsets[-1].parent.content_hash != parent.content_hash:
+        return False
+    largest = max(category.items for category in parent.categories.values())
+    return min(size, largest) == min(stored.subsets[-1].as_json()["size"], largest)
 
 
 def _load(
@@ -163,8 +174,8 @@ def _described(manifest: Manifest, kept_by: Mapping[str, str], choosers: list[Se
     )
 
 
-def _require_same_choosers(stored: Suite, described: Manifest) -> None:
+def _require_same_choosers(destination: Path, choosers: Sequence[SelectionModel]) -> None:
     """Other systems may keep the same items, and `evaluate` could not warn of those that the manifest lacks."""
-    recorded = require_manifest(stored).selection_models
-    if any(model not in recorded for model in described.selection_models):
-        raise HardsetError(f"{stored.path} already holds these items, chosen by other systems. Name a new folder.")
+    recorded = read_manifest(destination).selection_models if is_taken(destination) else choosers
+    if any(model not in recorded for model in choosers):
+        raise HardsetError(f"{destination} already holds a subset that was chosen by other systems. Name a new folder.")

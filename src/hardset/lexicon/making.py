@@ -10,11 +10,11 @@ from hardset.compute.cache import cache_folder, is_intact, lock_for, seal
 from hardset.compute.code import code_digest
 from hardset.compute.engines import available_cores, check_engine, open_engine
 from hardset.lexicon.parallel import ParallelInput, names_in, open_parallel
-from hardset.lexicon.table import Lexicon, read_lexicon, shipped_table
+from hardset.lexicon.table import Lexicon, is_made_from, read_lexicon, shipped_table
 from hardset.options import Count, checking
 from hardset.storage.hashes import describe_files, digest
 from hardset.storage.paths import StrPath, as_paths
-from hardset.storage.remote import check_output_file, publishing
+from hardset.storage.remote import check_earlier_output, check_output_file, publishing
 from hardset.storage.writing import replacing
 from hardset.text.languages import Pair, get_language, get_pair
 
@@ -54,16 +54,26 @@ def make_lexicon(
     languages, links = get_pair(pair), as_paths(alignments)
     if isinstance(parallel, Iterator):
         parallel = list(parallel)
-    check_output_file(output, [*(names_in(parallel) or ()), *links])
-    made = cached_lexicon(parallel, languages, swap, links, encoding, cache, workers=workers, engine=engine)
-    publish_lexicon(made, output, overwrite)
+    made = publish_lexicon(
+        parallel, languages, output, links, overwrite, swap=swap, encoding=encoding, cache=cache, workers=workers,
+        engine=engine,
+    )  # fmt: skip
     return read_lexicon(made, languages)
 
 
-def publish_lexicon(made: Path, output: StrPath, overwrite: bool) -> None:
-    """Copy a lexicon from the cache to `output`. After a refusal, trying again is therefore quick."""
+def publish_lexicon(
+    parallel: ParallelInput, pair: Pair, output: StrPath, alignments: Sequence[Path], overwrite: bool, **settings: Any
+) -> Path:
+    """Make a lexicon as `cached_lexicon` does with `settings`, copy it to `output`, and return its cached file."""
+    check_output_file(output, [*(names_in(parallel) or ()), *alignments])
+
+    def check_inputs(inputs: list[dict[str, str]]) -> None:
+        check_earlier_output(output, overwrite, lambda path: is_made_from(path, pair, inputs))
+
+    made = cached_lexicon(parallel, pair, alignments=alignments, check_inputs=check_inputs, **settings)
     with publishing(output, overwrite) as draft:
         shutil.copyfile(made, draft)
+    return made
 
 
 def cached_lexicon(
@@ -76,11 +86,16 @@ def cached_lexicon(
     *,
     workers: int | None = None,
     engine: str = "local",
+    check_inputs: Callable[[list[dict[str, str]]], None] = lambda _: None,
 ) -> Path:
-    """Return the lexicon's file in the cache, and make it first if it is not there."""
+    """Return the lexicon's file in the cache, and make it first if it is not there.
+
+    `check_inputs` is shown the names and hashes of the inputs before any work.
+    """
     check_engine(engine)
     data = open_parallel(parallel, pair, swap, encoding)
     data.inputs.extend(describe_files(alignments))
+    check_inputs(data.inputs)
     key = digest(code_digest("hardset.lexicon.building"), data.inputs, len(alignments), str(pair), swap, encoding)
     path = cache_folder("lexicons") / f"{key}.parquet"
 

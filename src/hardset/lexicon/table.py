@@ -14,6 +14,7 @@ from hardset.lexicon.schema import WORD_COLUMNS, LexiconDescription
 from hardset.records import WordEntry
 from hardset.text.languages import Pair, get_pair
 
+_SIGNS_OF_DAMAGE = (OSError, pa.ArrowException, LookupError, TypeError, ValueError)
 _DAMAGED = "not a readable lexicon. Make one with `hardset lexicon`."
 
 
@@ -44,7 +45,7 @@ def read_lexicon(path: Path, pair: Pair) -> Lexicon:
             for word, count, entropy, translations, probabilities in zip(*batch.to_pydict().values(), strict=True):
                 entries[word] = WordEntry(count, entropy, list(zip(translations, probabilities, strict=True)))
         return Lexicon(about, entries, table["fingerprints"][0].values.to_numpy())
-    except (OSError, pa.ArrowException, LookupError, TypeError, ValueError):
+    except _SIGNS_OF_DAMAGE:
         raise HardsetError(f"{path}: {_DAMAGED}") from None
 
 
@@ -66,6 +67,16 @@ def lexicon_size(path: Path) -> tuple[int, int]:
     """Count the words and the sentence pairs, from the file's footer alone."""
     with path.open("rb") as stream, pq.ParquetFile(stream) as file:
         return file.metadata.num_rows, _about(file, path).pairs
+
+
+def is_made_from(path: Path, pair: Pair, inputs: list[dict[str, str]]) -> bool:
+    """Tell, from the file's footer alone, whether it is a lexicon for this pair that was made from these inputs."""
+    try:
+        with path.open("rb") as stream, pq.ParquetFile(stream) as file:
+            about = _about(file, path)
+    except _SIGNS_OF_DAMAGE:
+        return False
+    return (about.pair, about.inputs) == (str(pair), inputs)
 
 
 def shipped_table(pair: Pair) -> Path:

@@ -1,7 +1,10 @@
 """`hardset rate`: each line's score by each dimension, with its evidence, and its predicted difficulty."""
 
+import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +22,15 @@ from hardset.progress import log, progress_bar
 from hardset.rating.measuring import RateOptions as RateOptions, Ratings, dimension_ratings
 from hardset.stats.arrays import Floats
 from hardset.storage.paths import StrPath
-from hardset.storage.remote import check_output_file, is_url, publishing
+from hardset.storage.reading import iter_lines
+from hardset.storage.remote import check_earlier_output, check_output_file, is_url, publishing
 from hardset.storage.writing import write_lines
 from hardset.suite.storage import Suite, as_suite
-from hardset.text.languages import get_pair
+from hardset.text.languages import Pair, get_pair
 
 ENCODED_SENTENCES = 512
+TRIAL_SOURCES = 20
+"""This many are rated first, to tell whether an output that exists is the same."""
 
 
 @checking("pair", "output", "overwrite", "options")
@@ -64,20 +70,48 @@ def rate(
         texts = read_sources(sources, options.encoding, languages).texts
     if is_path or isinstance(sources, Suite):
         require_language(languages.source, texts, name_of(sources), f"the source of {languages}")
-    learned = open_estimator(estimator, languages.source)
-    ratings = dimension_ratings(texts, languages, options, count_here=False)
-    if learned:
-        ratings.scores["predicted"] = predictions(learned, texts, ratings.notes)
-    else:
-        ratings.notes.append(
-            f"`predicted` is empty: hardset ships no light estimator for {languages.source.name}. "
-            "Use --estimator encoder, or fit one with `hardset validate --refit`."
-        )
+    rated = partial(_rated, pair=languages, learned=open_estimator(estimator, languages.source), options=options)
+    if output and len(texts) > TRIAL_SOURCES:
+        check_earlier_output(output, overwrite, lambda path: _could_hold(path, texts, rated))
+    ratings = rated(texts)
     for note in ratings.notes:
         log.warning(note)
     if output:
         write_table(output, ratings.tsv(), overwrite)
     return ratings
+
+
+def _rated(texts: Sequence[str], pair: Pair, learned: Estimator | None, options: RateOptions) -> Ratings:
+    ratings = dimension_ratings(texts, pair, options, count_here=False)
+    if learned:
+        ratings.scores["predicted"] = predictions(learned, texts, ratings.notes)
+    else:
+        ratings.notes.append(
+            f"`predicted` is empty: hardset ships no light estimator for {pair.source.name}. "
+            "Use --estimator encoder, or fit one with `hardset validate --refit`."
+        )
+    return ratings
+
+
+def _could_hold(path: Path, texts: Sequence[str], rated: Callable[[Sequence[str]], Ratings]) -> bool:
+    """Tell whether a file has these sources, and the ratings that the first of them get now."""
+    stored = [line.split("\t") for line in iter_lines(path)]
+    if [cells[-1] for cells in stored] != [cells[-1] for cells in _cells(Ratings(list(texts), []))]:
+        return False
+    trial = _cells(rated(texts[:TRIAL_SOURCES]))
+    return trial[0] == stored[0] and all(map(_is_alike, chain(*trial), chain(*stored[: len(trial)])))
+
+
+def _cells(ratings: Ratings) -> list[list[str]]:
+    return [line.split("\t") for line in ratings.tsv().decode().split("\n")[:-1]]
+
+
+def _is_alike(cell: str, other: str) -> bool:
+    """A model's arithmetic depends a little on the batch."""
+    try:
+        return cell == other or math.isclose(float(cell), float(other), abs_tol=1e-3)
+    except ValueError:
+        return False
 
 
 def paths_among(inputs: Iterable[object]) -> list[StrPath]:

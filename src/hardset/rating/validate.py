@@ -22,7 +22,8 @@ from hardset.rating.refitting import refit
 from hardset.stats.arrays import Estimate, Floats
 from hardset.stats.hardness import Hardness, hardness, pairs_in_random_tenths
 from hardset.storage.paths import StrPath
-from hardset.storage.remote import check_output_file, publishing
+from hardset.storage.reading import iter_lines
+from hardset.storage.remote import check_earlier_output, check_output_file, publishing
 from hardset.storage.tables import tsv
 from hardset.suite.storage import Suite
 from hardset.text.languages import Language, get_pair
@@ -96,6 +97,7 @@ def validate(
     rated = _read(sources, pair, options)
     require_language(languages.source, rated.texts, name_of(sources), f"the source of {languages}")
     opened = [open_estimator(estimator, languages.source) for estimator in given]
+    _check_earlier_outputs(output, options, rated, opened, languages.source)
     ratings = dimension_ratings(rated.texts, languages, options, count_here=True)
     scores, notes, refitted = ratings.scores, ratings.notes, None
     for estimator in opened:
@@ -117,6 +119,27 @@ def validate(
     if output:
         write_table(output, found.tsv(), options.overwrite)
     return found
+
+
+def _check_earlier_outputs(
+    output: StrPath | None,
+    options: ValidateOptions,
+    rated: RatedSources,
+    estimators: list[Estimator | None],
+    language: Language,
+) -> None:
+    """Refuse a table that lacks one of these estimators, and an estimator that was fitted to other sources."""
+    names = {"measure", *(readable(own.name) for own in estimators if own), *["refit"] * bool(options.refit)}
+
+    def has_measures(path: Path) -> bool:
+        return names <= {line.partition("\t")[0].removeprefix("'") for line in iter_lines(path)}
+
+    def knows_sources(path: Path) -> bool:
+        return bool((stored := open_estimator(path, language)) and stored.has_seen(rated.texts).any())
+
+    for file, could_be_result in ((output, has_measures), (options.refit, knows_sources)):
+        if file:
+            check_earlier_output(file, options.overwrite, could_be_result)
 
 
 def compare(ratings: dict[str, Floats], rated: RatedSources, language: Language) -> Validation:

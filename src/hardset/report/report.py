@@ -15,7 +15,8 @@ from hardset.report.view import View
 from hardset.report.webpage import GENERATOR, Webpage
 from hardset.results import Evaluation
 from hardset.storage.paths import StrPath, as_path, optional_path
-from hardset.storage.writing import new_folder, write_files
+from hardset.storage.remote import check_earlier_output
+from hardset.storage.writing import check_writable, holds, new_folder, write_files
 from hardset.suite.storage import ITEMS, Suite, read_suite
 
 
@@ -61,20 +62,26 @@ def make_report(
         require_extra("matplotlib", "figures", "Writing figures")
     if renderer.interactive and not output and isinstance(results, Evaluation):
         raise HardsetError("A page of results that are in memory needs an `output`, such as 'report.html'.")
+    for place in (output, figures):
+        if place and not place.exists():
+            check_writable(place)
     whole, home = _open(results, with_items=renderer.interactive)
     metrics = _chosen("metric", metrics, whole.metrics) or whole.metrics
     categories = _chosen("category", categories, whole.categories)
     printed = whole.only(metrics, categories or whole.categories[:1])
+    text = renderer.render(whole.only(metrics, categories or whole.categories) if renderer.interactive else printed)
+    content = text.encode(errors="replace")
     if figures:
         from hardset.report.figures import draw_figures
 
+        if output:  # the figures take longest
+            check_earlier_output(output, overwrite, lambda path: holds(path, [content]))
         with new_folder(figures, overwrite) as draft:
             draw_figures(printed, draft)
-    text = renderer.render(whole.only(metrics, categories or whole.categories) if renderer.interactive else printed)
     if not (output or renderer.interactive):
         return text
     # The page in a results folder is made from that folder alone, so replacing it loses nothing.
-    write_files({output or home: text.encode(errors="replace")}, overwrite or (not output and _is_own_page(home)))
+    write_files({output or home: content}, overwrite or (not output and _is_own_page(home)))
     return output or home
 
 

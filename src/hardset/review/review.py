@@ -17,8 +17,9 @@ from hardset.review.sheets import write_sheet
 from hardset.review.state import Review
 from hardset.review.status import ReviewStatus
 from hardset.storage.paths import StrPath, as_path, as_paths, optional_path
+from hardset.storage.remote import check_output_file
 from hardset.storage.writing import check_outside_suites
-from hardset.suite.storage import Suite, as_suite, check_destination, require_manifest
+from hardset.suite.storage import Suite, as_suite, check_next_version, require_manifest
 from hardset.text.languages import get_pair
 
 
@@ -33,10 +34,9 @@ def _open(given: StrPath | Suite, decisions: StrPath | None) -> tuple[Suite, Rev
     return suite, Review(suite, pair, folder.absolute())
 
 
-def checked_destination(output: StrPath | None) -> Path | None:
-    """Return where a finished suite is to go, and refuse a place that could take none."""
-    if destination := optional_path(output):
-        check_destination(destination)
+def checked_destination(suite: Suite, output: StrPath | None) -> Path | None:
+    """Return where the suite's finished version is to go, and refuse a place that could not take it."""
+    check_next_version(suite, destination := optional_path(output))
     return destination
 
 
@@ -56,7 +56,7 @@ def review_server(
     its `serve_forever()`.
     """
     suite, review = _open(suite, decisions)
-    manifest, destination = require_manifest(suite), checked_destination(output)
+    manifest, destination = require_manifest(suite), checked_destination(suite, output)
     session = Session(review, reviewer_name(reviewer))
     about = {
         "suite": f"{manifest.name} {manifest.version}",
@@ -126,7 +126,7 @@ def export_review(
     """
     if (path := as_path(workbook)).suffix.lower() != ".xlsx":
         raise HardsetError(f"{workbook}: a workbook's name ends in .xlsx. Rename it.")
-    check_outside_suites(path)
+    check_output_file(path)
     return write_sheet(path, _open(suite, decisions)[1], reviewer_name(reviewer), overwrite)
 
 
@@ -158,7 +158,8 @@ def finish_review(
     It goes to `output`, or else beside the suite. Undecided items stay, unless `accepted_only` is set. `suite` and
     `decisions` are as for `review_server`.
     """
-    finished, notes = finish(*_open(suite, decisions), checked_destination(output), accepted_only)
+    destination = checked_destination(suite := as_suite(suite), output)
+    finished, notes = finish(*_open(suite, decisions), destination, accepted_only)
     for note in notes:
         log.info(note)
     return finished

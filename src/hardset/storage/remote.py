@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from hardset.storage.writing import (
     is_taken,
     needs_writing,
     replacing,
+    taken_error,
 )
 
 _URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
@@ -48,6 +49,39 @@ def check_output_file(output: StrPath, inputs: Iterable[StrPath | None] = ()) ->
     check_writable(path)
     if any(name and Path(name).resolve() == path.resolve() for name in inputs):
         raise HardsetError(f"{path} is one of the command's own files. Name another output.")
+
+
+def check_earlier_output(output: StrPath, overwrite: bool, could_be_result: Callable[[Path], bool]) -> None:
+    """This refuses, before the work, a file at `output` that is surely not what the work would write.
+
+    The same content again is no clash, so a file that `could_be_result` accepts is compared once the work is done.
+    That function gets a local path. It may raise a HardsetError over a file that it cannot read, which means no.
+    """
+    if overwrite:
+        return
+    with _local_copy(output) as path:
+        if not (path.is_file() and is_taken(path)):
+            return
+        with suppress(HardsetError):
+            if could_be_result(path):
+                return
+    raise taken_error(shown(os.fspath(output)))
+
+
+@contextmanager
+def _local_copy(place: StrPath) -> Iterator[Path]:
+    """The path that is yielded does not exist unless the file does."""
+    if not is_url(place):
+        yield Path(place)
+        return
+    store, root = _open_store(str(place))
+    with tempfile.TemporaryDirectory(prefix="hardset-") as folder:
+        copy = Path(folder) / (Path(root).name or "output")
+        with _explained(str(place)):
+            store.invalidate_cache()
+            if store.isfile(root):
+                store.get_file(root, str(copy))
+        yield copy
 
 
 @contextmanager

@@ -119,15 +119,15 @@ def write_files(files: Mapping[Path, bytes | Iterable[bytes]], overwrite: bool =
             if overwrite:  # a stream can be read only once, and the old file may be damaged
                 identical = taken and isinstance(content, bytes) and path.read_bytes() == content
             else:
-                identical = taken and _holds(path, chunks)
+                identical = taken and holds(path, chunks)
             if needs_writing(path, identical=identical, taken=taken, overwrite=overwrite):
                 with xopen(drafts.enter_context(replacing(path)), "wb", threads=0) as draft:
                     for chunk in chunks:
                         draft.write(chunk)
 
 
-def _holds(path: Path, chunks: Iterable[bytes]) -> bool:
-    """The comparison stops at the first difference, and so does the work that yields the chunks."""
+def holds(path: Path, chunks: Iterable[bytes]) -> bool:
+    """Tell whether a file has this content. The work that yields the chunks stops at the first difference."""
     with open_bytes(path) as stream:
         return all(stream.read(len(chunk)) == chunk for chunk in chunks) and not stream.read(1)
 

@@ -17,9 +17,9 @@ from hardset.records import Check, Item, data_frame
 from hardset.storage.hashes import digest
 from hardset.storage.paths import StrPath, as_path
 from hardset.storage.reading import iter_records
-from hardset.storage.writing import check_outside_suites, is_taken, json_document, json_line, new_folder
+from hardset.storage.writing import check_outside_suites, check_writable, is_taken, json_document, json_line, new_folder
 from hardset.suite.card import render_card
-from hardset.suite.manifest import Manifest
+from hardset.suite.manifest import SUBSET, Manifest
 
 ITEMS, SPARES, MANIFEST, CARD = "items.jsonl", "spares.jsonl", "manifest.json", "README.md"
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
@@ -95,16 +95,33 @@ def _sha256(data: bytes) -> str:
 def _taken_error(path: Path) -> HardsetError:
     return HardsetError(
         f"{path} already holds something else, and a suite is never changed. "
-        "Name a new folder, or leave out -o to get the next version."
+        "Name a new folder. Where -o is optional, leave it out to get the next version."
     )
 
 
-def check_destination(output: Path | None) -> None:
-    """Fail before the work if `output` could not take any suite."""
-    if output:
-        check_outside_suites(output.resolve().parent)
-    if output and is_taken(output) and not (output / MANIFEST).is_file():
+def check_destination(output: Path | None, could_be_result: Callable[[Manifest], bool] = lambda _: True) -> None:
+    """Fail before the work if `output` can take no suite, or holds one whose manifest shows that it is another.
+
+    Storing the same content again changes nothing, so a suite that `could_be_result` is compared afterwards.
+    """
+    if not output:
+        return
+    check_outside_suites(output.resolve().parent)
+    if not is_taken(output):
+        check_writable(output)
+    elif not ((output / MANIFEST).is_file() and could_be_result(read_manifest(output))):
         raise _taken_error(output)
+
+
+def check_next_version(parent: Suite, output: Path | None) -> None:
+    """Fail before the work if `output` can take no suite, or holds one that is no version of `parent`."""
+    own = require_manifest(parent)
+    check_destination(output, lambda other: other.content_hash == own.content_hash or _descends_from(other, own))
+
+
+def _descends_from(other: Manifest, own: Manifest) -> bool:
+    """A subset starts a line of its own."""
+    return other.subsets == own.subsets and own.content_hash in (change.parent.content_hash for change in other.changes)
 
 
 def store_suite(
@@ -143,9 +160,11 @@ def derive_suite(
     )
     home, prefix = _home(parent)
     own = _VERSION_FOLDER.fullmatch(earlier.version)
+    # A subset has a name of its own, under which there is no earlier version.
+    number = 0 if change.get("kind") == SUBSET else int(own[1]) if own else 1
     with lock_for(output or home.parent / prefix):
         siblings = {} if output else _versions(home.parent, prefix)
-        version = f"v{max([int(own[1]) if own else 1, *siblings]) + 1}"
+        version = f"v{max([number, *siblings]) + 1}"
         path = output or home.with_name(prefix + version)
         version = path.name if _VERSION_FOLDER.fullmatch(path.name) else version
         others = [output] if output else [home, *siblings.values()]
@@ -172,8 +191,7 @@ def newest_descendant(suite: Suite, output: Path | None) -> Suite:
         other = read_manifest(folder) if (folder / MANIFEST).is_file() else None
         if other == own and own.parent and own.parent.content_hash == own.content_hash:
             break  # a version that only vetted its parent has that one's hash, and is no descendant of itself
-        changes = other.changes if other and other.subsets == own.subsets else []
-        if any(change.parent.content_hash == own.content_hash for change in changes):
+        if other and _descends_from(other, own):
             log.info("Building on %s, the newest version of %s.", folder, suite.path)
             return read_suite(folder)
     return suite
