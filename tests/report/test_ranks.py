@@ -49,6 +49,15 @@ def test_every_report_shows_ranges_and_only_the_unbeaten_are_bold(chain, capsys)
     assert "a (1–2), b (1–3), c (2–4) and d (3–4)" in printed
 
 
+def test_many_open_ranks_are_counted_and_not_listed(capsys):
+    """Six systems are level, and a seventh is far behind."""
+    scores = np.random.default_rng(1).normal(size=(60, 7))
+    scores += [0, 0, 0, 0, 0, 0, -5] - scores.mean(axis=0)
+    rows = [{"system": f"s{at}", "id": line + 1, "score": score} for (line, at), score in np.ndenumerate(scores)]
+    print_evaluation(hardset.evaluate([f"Satz {line}" for line in range(60)], pair="de-en", scores={"rating": rows}))
+    assert "The tests leave the exact ranks of 6 systems open." in " ".join(capsys.readouterr().out.split())
+
+
 def test_results_stored_without_ranges_and_units_get_them(chain):
     whole = hardset.load_results(chain)
     for name, added in (("scores.tsv", 3), ("categories.tsv", 1)):
