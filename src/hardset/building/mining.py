@@ -1,12 +1,13 @@
 """The one pass over a corpus: measure every sentence, keep the best, and remember each shard's result."""
 
+import pickle
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+import loky
 import numpy as np
 import orjson
 from isal import isal_zlib
@@ -107,7 +108,7 @@ def _identity(dimension: Dimension) -> list[object]:
     """A class from a notebook, a script or a function may rest on values that no file shows, but its pickle does."""
     kind = type(dimension)
     is_loose = kind.__module__ == "__main__" or "<locals>" in kind.__qualname__
-    source = cloudpickle.dumps(kind).hex() if is_loose else kind.source_digest
+    source = pickle.dumps(loky.wrap_non_picklable_objects([kind])).hex() if is_loose else kind.source_digest
     return [kind.__qualname__, kind.name, source, dimension.settings.model_dump(mode="json"), dimension.about]
 
 

@@ -12,7 +12,6 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped, unused-ignore]
 import loky
 
 from hardset.compute.engines.base import RETRIES, SHARDS_A_WORKER, Engine, Result, Shard, available_cores
@@ -42,7 +41,7 @@ def _end_with(driver: int) -> None:
 @cache
 def _function() -> Callable[[Any], Any]:
     """Unpickled late: workers then import side by side, and a failure reaches the driver as itself."""
-    return pickle.loads(_pickled_function.pop())
+    return pickle.loads(_pickled_function.pop())[0]
 
 
 def _call(shard: object) -> object:
@@ -82,7 +81,8 @@ class LocalEngine(Engine[Shard, Result]):
 
     def _submit(self, shard: Shard, workers: int) -> Future[Result]:
         if not self._executor:
-            arguments = (cloudpickle.dumps(self._function), os.getpid())
+            wrapped = loky.wrap_non_picklable_objects([self._function], keep_wrapper=False)
+            arguments = (pickle.dumps(wrapped), os.getpid())
             self._executor = loky.ProcessPoolExecutor(
                 workers, initializer=_start_worker, initargs=arguments, env=_ONE_THREAD
             )
