@@ -13,8 +13,9 @@ from hardset.exchange.score_tables import read_scores
 from hardset.exchange.testsets import read_sources
 from hardset.metrics.base import ExternalMetric, Metric, mean_rows
 from hardset.metrics.registry import open_metric
-from hardset.stats.inference import Inference, UnitTotals, default_draws, infer, unit_totals
-from hardset.stats.power import Units, detectable_errors, plan
+from hardset.stats.draws import default_draws
+from hardset.stats.inference import Inference, UnitTotals, infer, unit_totals
+from hardset.stats.power import Units, detectable_errors, plans
 from hardset.stats.ranks import holm
 from hardset.stats.units import block_starts, needs_blocks
 from hardset.storage.reading import iter_lines
@@ -169,7 +170,8 @@ def power(name: str, draw: Draw, trials: int, planned: float = 0, seed: int = 8)
         size, [error] = len(pilot.clusters), infer([pilot], 399, trial)[0].error
         difference = error * detectable_errors(Units(size, pilot.effective_clusters)) * (planned or 1)
         if planned and error:
-            needs = plan(error, size, (0, 0), (1, 1), difference, lambda count: Units(count, count))
+            one_sample = np.zeros((1, 2)), np.ones((1, 2))
+            [needs] = plans(error[None], size, *one_sample, difference[None], lambda count: Units(count, count))
             fresh = some_sources(needs.sources_needed, True)
         found += infer([posed(fresh, systems, difference)], 1999, trial)[0].p[0] < 0.05
     return found / trials

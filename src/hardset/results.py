@@ -80,9 +80,13 @@ class AboutStatistics(Description):
     """This gives the settings of the tests, and what was done about missing outputs."""
 
     draws: int
+    """No p-value is under 1 / (draws + 1)."""
     seed: int
     alpha: float
     missing: str
+    resamples: int | None = None
+    """Where small p-values come from the tail, these are the plain draws of the bootstrap and of randomisation."""
+    swaps: int | None = None
 
 
 class About(StoredDescription):

@@ -5,9 +5,11 @@ from scipy import stats
 from benchmarks import calibration, contrasts
 from hardset.metrics.base import ExternalMetric, mean_rows
 from hardset.stats.contrasts import gaps, spread
-from hardset.stats.inference import centred_p, default_draws, infer, unit_totals
-from hardset.stats.power import Units, detectable_errors, plan
+from hardset.stats.draws import default_draws
+from hardset.stats.inference import centred_p, infer, unit_totals
+from hardset.stats.power import Units, detectable_errors, plans
 from hardset.stats.ranks import holm, rank_clusters, ranks
+from hardset.stats.units import block_count
 
 MEAN = ExternalMetric("mean", "").score
 
@@ -90,6 +92,10 @@ def single(sources):
     return Units(sources, sources)
 
 
+def plan(error, sources, within, n, difference, units_of):
+    return plans(np.array([error]), sources, np.array([within]), np.array([n]), np.array([difference]), units_of)[0]
+
+
 def test_planning():
     # 10,000 sources with variance 4 between them, and 2 + 2 within at n = 2. So many need hardly more than the
     # textbook's 2.8 standard errors: 6 × (2.8 / 0.06)² = 13,081 sources, or 7 samples.
@@ -102,6 +108,15 @@ def test_planning():
 def test_the_detectable_difference_needs_the_sources_that_there_are(sources):
     difference = 1.000001 * detectable_errors(single(sources))
     assert plan(1, sources, (0, 0), (1, 1), difference, single).sources_needed == sources
+
+
+@pytest.mark.parametrize("units_of", [single, lambda count: Units(block_count(count), block_count(count))])
+def test_a_plan_asks_for_the_least_number_that_is_enough(units_of):
+    differences, none = np.geomspace(0.05, 50, 40), np.zeros((40, 2))
+    needed = np.array([own.sources_needed for own in plans(np.ones(40), 100, none, none + 1, differences, units_of)])
+    enough, fewer = (detectable_errors(units_of(100), units_of(n)) * (100 / n) ** 0.5 for n in (needed, needed - 1))
+    assert (enough <= differences).all()
+    assert not (fewer <= differences).any()
 
 
 def test_five_units_detect_nothing():

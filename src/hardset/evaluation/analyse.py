@@ -3,6 +3,7 @@
 import numpy as np
 
 from hardset import __version__
+from hardset.compute.threads import one_blas_thread
 from hardset.evaluation.checking import outcome_rows
 from hardset.evaluation.coverage import near_copy_notes
 from hardset.evaluation.flag_rates import flag_notes, flag_rates
@@ -22,13 +23,14 @@ from hardset.evaluation.significance import (
 )
 from hardset.results import About, AboutStatistics, Evaluation
 from hardset.stats.arrays import ALPHA
-from hardset.stats.inference import default_draws
+from hardset.stats.draws import Draws, default_draws
 
 
+@one_blas_thread()
 def analyse(inputs: Inputs, scores: Scores) -> Evaluation:
     """Give every metric and category its intervals, tests and sampling analysis."""
     test_set, options, evaluation = inputs.test_set, inputs.options, Evaluation(_about(inputs, scores))
-    tested = run_tests(scores.shown, test_set, evaluation.about.statistics.draws, options.seed)
+    tested = run_tests(scores.shown, test_set, evaluation.about.statistics.draws, options.seed, options.draws or 0)
     for tests in tested:
         for category in tests.categories:
             rows, comparisons, summary = category_rows(tests, category)
@@ -68,6 +70,10 @@ def _about(inputs: Inputs, scores: Scores) -> About:
     deciding = sum(not metric.diagnostic for metric in inputs.metrics)
     against_baseline = (systems - 1) * deciding * len(test_set.categories) * (options.baseline is not None)
     draws = max(options.draws or 0, default_draws(systems, against_baseline))
+    shares = Draws.of(systems, draws, options.draws or 0)
+    statistics = AboutStatistics(draws=draws, seed=options.seed, alpha=ALPHA, missing=options.missing)
+    if shares.swaps < draws:
+        statistics = statistics.model_copy(update={"resamples": shares.resamples, "swaps": shares.swaps})
     about = About(
         hardset=__version__,
         testset=describe_test_set(test_set, options.by_difficulty),
@@ -75,7 +81,7 @@ def _about(inputs: Inputs, scores: Scores) -> About:
         systems={name: describe_system(inputs.systems[name].run if inputs.systems else None) for name in inputs.names},
         pair=str(inputs.pair),
         metrics={each.metric.name: describe_metric(each, test_set, inputs.checks.values()) for each in scores.measured},
-        statistics=AboutStatistics(draws=draws, seed=options.seed, alpha=ALPHA, missing=options.missing),
+        statistics=statistics,
         notes=inputs.notes + scores.notes,
     )
     return about.model_copy(update={"unicode": options.unicode}) if options.unicode else about

@@ -28,7 +28,7 @@ def flag_rates(
     covered: Indices,
 ) -> list[Flag]:
     """Each flag's share of a system's samples. Rates are over the `covered` sources, like the scores beside them."""
-    rows = []
+    rows, everywhere = [], test_set.members_among(covered)
     for name, system in systems.items():
         shares: dict[str, Floats] = defaultdict(lambda: np.zeros(len(test_set.sources)))
         for (place, _), found in flags[name].items():
@@ -46,7 +46,7 @@ def flag_rates(
             Flag(name, category, flag, float(column[members].mean()))
             for flag, column, sources in columns
             if column.any()
-            for category, members in test_set.members_among(sources).items()
+            for category, members in (everywhere if sources is covered else test_set.members_among(sources)).items()
         ]
     return rows
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from hardset.errors import HardsetError
 from hardset.metrics.base import Metric
+from hardset.report.cautions import MOST_LISTED
+from hardset.report.document import some
 from hardset.results import Evaluation, Regression
 from hardset.stats.arrays import ALPHA
 from hardset.stats.power import can_reject
@@ -42,4 +44,4 @@ def blind_spot_notes(evaluation: Evaluation) -> list[str]:
     blind = dict.fromkeys(
         row.category for row in evaluation.categories if tests and not can_reject(row.clusters, tests)
     )
-    return [f"Too small to show any loss against the baseline: {', '.join(blind)}."] if blind else []
+    return [f"Too small to show any loss against the baseline: {some(list(blind), MOST_LISTED)}."] if blind else []

@@ -11,7 +11,7 @@ from hardset.evaluation.significance import MetricTests
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.results import Planning, Ranking, SampleSize, Stability, Variation, ranked_among_all
 from hardset.stats import sampling
-from hardset.stats.power import plan
+from hardset.stats.power import plans
 from hardset.stats.ranks import ranks
 
 
@@ -66,9 +66,10 @@ def plans_and_stability(tests: MetricTests, seed: int, target: float | None) -> 
         return [], []
     groups = [test.members for test in tests.categories.values()]
     runs = sampling.smaller_runs(list(systems.values()), groups, metric.score, _common_n(tests.scored), seed)
-    plans, stability = [], []
+    pairs, names = np.column_stack(np.triu_indices(len(systems), 1)), list(combinations(systems, 2))
+    planning, stability = [], []
     for group, (category, test) in enumerate(tests.categories.items()):
-        members, scores, errors = test.members, test.inference.scores, test.inference.error.tolist()
+        members, scores, errors = test.members, test.inference.scores, test.inference.error
         for size, simulated in runs.items():
             stability.append(Stability(metric.name, category, size, *sampling.rank_agreement(simulated[group], scores)))
         flips = sampling.flip_chances(runs[1][group], scores).tolist() if runs else [math.nan] * len(errors)
@@ -76,15 +77,16 @@ def plans_and_stability(tests: MetricTests, seed: int, target: float | None) -> 
             sampling.variance_from_sampling(samples, tests.expected[:, column], members, metric.score)
             for column, samples in enumerate(systems.values())
         ]
-        sizes = [float(1 / (1 / samples.counts[members]).mean()) for samples in systems.values()]
-        for ((a, first), (b, second)), error, flip in zip(
-            combinations(enumerate(systems), 2), errors, flips, strict=True
-        ):
-            is_level = math.isclose(scores[a], scores[b], rel_tol=1e-9)  # rounding is no difference to detect
-            difference = target or (0.0 if is_level else float(abs(scores[a] - scores[b])))
-            needs = plan(error, len(members), (within[a], within[b]), (sizes[a], sizes[b]), difference, test.units_of)
-            plans.append(Planning(metric.name, category, first, second, flip, difference, *needs))
-    return plans, stability
+        sizes = np.array([1 / (1 / samples.counts[members]).mean() for samples in systems.values()])
+        differences = np.abs(np.subtract(*scores[pairs.T]))
+        differences[differences <= 1e-9 * np.abs(scores)[pairs].max(axis=1)] = 0  # rounding is no difference to detect
+        differences = np.full(len(pairs), float(target)) if target else differences
+        needs = plans(errors, len(members), np.array(within)[pairs], sizes[pairs], differences, test.units_of)
+        planning += [
+            Planning(metric.name, category, a, b, flip, difference, *own)
+            for (a, b), flip, difference, own in zip(names, flips, differences.tolist(), needs, strict=True)
+        ]
+    return planning, stability
 
 
 def _common_n(scored: Scored) -> int:

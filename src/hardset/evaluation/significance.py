@@ -3,15 +3,18 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hardset.evaluation.batches import Scored
 from hardset.exchange.evaluation_set import EvaluationSet
 from hardset.metrics.base import SegmentMetric
 from hardset.metrics.rates import CheckRate, PassRate
 from hardset.records import CONSTRUCTION, CONTROL
+from hardset.report.cautions import MOST_LISTED
+from hardset.report.document import counted, listed, some
 from hardset.results import (
     MEAN_OF_SYSTEMS,
     Category,
@@ -48,12 +51,12 @@ class CategoryTest:
     totals: UnitTotals
     inference: Inference
 
-    def units_of(self, sources: int) -> Units:
+    def units_of(self, sources: ArrayLike) -> Units:
         """Return the units that a category like this one would have with so many sources."""
         if self.unit == "block":
             return Units(block_count(sources), block_count(sources))
-        size = len(self.members)
-        return Units(len(self.totals.clusters) * sources / size, self.totals.effective_clusters * sources / size)
+        size, counts = len(self.members), (float(len(self.totals.clusters)), self.totals.effective_clusters)
+        return Units(*(np.multiply(count, sources) / size for count in counts))
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,8 @@ class MetricTests:
     categories: dict[str, CategoryTest]
 
 
-def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed: int) -> list[MetricTests]:
-    """Give every metric and category its intervals and tests, all from one set of draws."""
+def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed: int, least: int) -> list[MetricTests]:
+    """Give every metric and category its intervals and tests. The last three arguments are those of `infer`."""
     tested, pending, totals = [], [], []
     for scored in shown:
         expected = np.stack([samples.expected() for samples in scored.systems.values()], axis=1)
@@ -81,9 +84,10 @@ def run_tests(shown: Sequence[Scored], test_set: EvaluationSet, draws: int, seed
                 unit, clusters = "block", clusters[block_starts(len(members))]
             pending.append((tested[-1], category, (members, unit, clusters)))
             totals.append(unit_totals(expected[members], clusters, scored.metric.score))
-    for (tests, category, units), own, inference in zip(pending, totals, infer(totals, draws, seed), strict=True):
+    found = infer(totals, draws, seed, least)
+    for (tests, category, units), own, inference in zip(pending, totals, found, strict=True):
         if isinstance(tests.scored.metric, CheckRate):
-            inference = for_rate(inference, own, draws, seed)
+            inference = for_rate(inference, own, draws, seed, least)
         tests.categories[category] = CategoryTest(*units, own, inference)
     return tested
 
@@ -172,10 +176,19 @@ def category_rows(tests: MetricTests, category: str) -> tuple[list[Score], list[
 
 
 def small_category_notes(categories: Sequence[Category], systems: int) -> list[str]:
-    """Warn of categories with few items, or with too few units for any pair to be significant."""
-    small = {
-        row.category: f"{row.category} ({row.items} items, {row.clusters} independent)"
-        for row in categories
-        if row.items < MIN_ITEMS or not can_reject(row.clusters, math.comb(systems, 2))
-    }
-    return [f"Too small to test with any power: {', '.join(small.values())}."] if small else []
+    """Warn of categories with few items, or with too few units for any pair to be significant.
+
+    Metrics may cover different items, so a note names its metrics unless it holds for all of them.
+    """
+    small: dict[str, dict[str, None]] = {row.metric: {} for row in categories}
+    for row in categories:
+        if row.items < MIN_ITEMS or not can_reject(row.clusters, math.comb(systems, 2)):
+            small[row.metric][f"{row.category} ({counted(row.items, 'item')}, {row.clusters} independent)"] = None
+    by_metrics: dict[tuple[str, ...], list[str]] = {}
+    for entry in dict.fromkeys(chain(*small.values())):
+        by_metrics.setdefault(tuple(metric for metric in small if entry in small[metric]), []).append(entry)
+    return [
+        f"Too small to test with any power{f' by {listed(metrics)}' * (len(metrics) < len(small))}: "
+        f"{some(entries, MOST_LISTED)}."
+        for metrics, entries in by_metrics.items()
+    ]

@@ -55,8 +55,10 @@ class EvaluationSet:
 
     def members_among(self, sources: Indices) -> dict[str, Indices]:
         """For each category that has any, the places of its items within `sources`."""
-        found = {name: np.flatnonzero(np.isin(sources, places)) for name, places in self.categories.items()}
-        return {name: members for name, members in found.items() if len(members)}
+        within = np.full(len(self.sources), -1)
+        within[sources] = np.arange(len(sources))
+        found = {name: np.unique(within[places]) for name, places in self.categories.items()}
+        return {name: members[members >= 0] for name, members in found.items() if (members >= 0).any()}
 
     def dimensions(self) -> dict[str, DimensionDescription]:
         """Describe the built-in dimensions, and those of a user's that the suite was built with."""

@@ -70,7 +70,7 @@ def listing_of(view: View) -> Listing:
     about = {
         "systems": list(view.numbered_systems), "metrics": metrics, "rules": view.rules, "total": len(items),
         "languages": _languages(view.about.pair), "halves": dimensions_of_halves(), "meanings": view.meanings,
-        "constructions": view.about.testset.constructions, "alpha": view.alpha, "draws": view.about.statistics.draws,
+        "constructions": view.about.testset.constructions, "alpha": view.alpha,
         "sampled": any(row.n > 1 for row in view.evaluation.scores),
     }  # fmt: skip
     tests = {metric: found for metric in view.metrics if (found := pair_tests(view, metric))}

@@ -29,6 +29,18 @@ def _describe_units(view: View) -> str:
     return " or ".join(used) + ", depending on the metric and category" * (len(used) > 1)
 
 
+def _describe_draws(view: View) -> str:
+    """Say how many draws there were, and where smaller p-values come from."""
+    statistics, tests = view.about.statistics, {row.test for row in view.evaluation.categories}
+    ways = {
+        "bootstrap": (statistics.resamples, "resamples, with small p-values by a saddlepoint approximation"),
+        "randomisation": (statistics.swaps, "swaps at most, with small p-values by importance sampling"),
+    }
+    used = [(count, way) for test, (count, way) in ways.items() if test in tests and count]
+    parts = [f"{count:,} {way if count < statistics.draws else 'resamples'}" for count, way in used]
+    return f"{'; '.join(parts) or f'{statistics.draws:,} draws'}, seed {statistics.seed}"
+
+
 def method_blocks(view: View) -> list[Block]:
     """Return the section on the method."""
     about = view.about
@@ -38,7 +50,7 @@ def method_blocks(view: View) -> list[Block]:
         **({"Suite": f"{suite.name} {suite.version}", "Suite hash": suite.content_hash} if suite else {}),
         **({"Suite seed": str(suite.seed)} if suite and suite.seed is not None else {}),
         "Hash of sources and references": testset.sha256,
-        "Resampling": f"{statistics.draws:,} draws, seed {statistics.seed}",
+        "Resampling": _describe_draws(view),
         **({"Unit of resampling": units} if (units := _describe_units(view)) else {}),
         "Missing outputs": _MISSING.get(statistics.missing, statistics.missing),
         **{heading(metric): about.metrics[metric].signature for metric in sorted(about.metrics, key=standing)},
@@ -64,7 +76,7 @@ def _run(settings: dict[str, Any]) -> str:
 
 def _paragraph(view: View) -> str:
     about, evaluation = view.about, view.evaluation
-    testset, statistics, suite = about.testset, about.statistics, about.testset.suite
+    testset, suite = about.testset, about.testset.suite
     where = f"the suite {suite.name} {suite.version}" if suite else testset.name
     identity = suite.content_hash if suite else testset.sha256
     metrics = [
@@ -90,7 +102,7 @@ def _paragraph(view: View) -> str:
     if any(row.unit == "block" for row in evaluation.categories):
         sentences.append("Blocks stand in for unlabelled documents where the scores of neighbours are correlated.")
     used = [TESTS.get(test, test) for test in sorted({row.test for row in evaluation.comparisons})]
-    resampling = f"{statistics.draws:,} draws, seed {statistics.seed}"
+    resampling = _describe_draws(view)
     if used:
         how = f"{used[0]}, or by {used[1]} in categories with few independent units" if used[1:] else used[0]
         sentences.append(

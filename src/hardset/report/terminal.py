@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, starmap, zip_longest
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
 
 from hardset.records import ALL, Item, category_members
 from hardset.report.answer import answer
@@ -21,7 +18,9 @@ from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.storage.tables import printable
 from hardset.suite.storage import Suite, require_manifest
 
-_ANY_WIDTH = 1_000_000
+MOST_COLUMNS = 20
+"""A table with more categories continues below."""
+_GAP = "  "
 
 
 def print_table(
@@ -36,19 +35,31 @@ def print_table(
     The columns whose numbers are in `left` are aligned to the left, and the others to the right. A cell is shown as
     plain text, with a count's thousands set apart, and is never cut or wrapped.
     """
+    sections = [
+        [[f"{value:,}" if isinstance(value, int) else printable(str(value)) for value in row] for row in section]
+        for section in ([headings], rows, footer)
+    ]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*chain(*sections), fillvalue="")]
 
-    def cell(value: object) -> Text:
-        return Text(f"{value:,}" if isinstance(value, int) else printable(str(value)))
+    def padded(number: int, text: str) -> str:
+        room = " " * (widths[number] - cell_len(text))
+        return text + room if number in left else room + text
 
-    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for number, heading in enumerate(headings):
-        table.add_column(cell(heading), justify="left" if number in left else "right", no_wrap=True)
-    for section in (rows, footer):
-        for row in section:
-            table.add_row(*map(cell, row))
-        table.add_section()
-    for line in Console(width=_ANY_WIDTH, force_terminal=False, legacy_windows=False).render_lines(table, pad=False):
-        click.echo("".join(segment.text for segment in line).rstrip())
+    rule = "─" * (sum(widths) + len(_GAP) * (len(widths) - 1))
+    lines = (
+        [_GAP.join(starmap(padded, enumerate(row))).rstrip() for row in section] for section in sections if section
+    )
+    click.echo(f"\n{rule}\n".join(map("\n".join, lines)))
+
+
+def _print_wide(headings: list[str], rows: list[list[str]], footer: Sequence[list[str]] = ()) -> None:
+    """Print a table in parts, each of which repeats the first column."""
+    for start in range(1, len(headings), MOST_COLUMNS):
+        click.echo(nl=start > 1)
+        [part], *others = (
+            [[row[0], *row[start : start + MOST_COLUMNS]] for row in own] for own in ([headings], rows, footer)
+        )
+        print_table(part, *others)
 
 
 def _bold(text: str) -> str:
@@ -117,12 +128,12 @@ def _print_scores(view: View, scores: list[Score]) -> None:
         shares = [figure(row.undecided, digits) for row in leading] + [""] * len(footer)
         for row, share in zip(rows + footer, shares, strict=True):
             row.insert(2, share)
-    print_table(headings, rows, footer)
+    _print_wide(headings, rows, footer)
 
 
 def _print_grid(corner: str, cells: Mapping[tuple[str, str], str]) -> None:
     rows, columns = dict.fromkeys(row for row, _ in cells), dict.fromkeys(column for _, column in cells)
-    print_table([corner, *columns], ([row, *(cells.get((row, column), "") for column in columns)] for row in rows))
+    _print_wide([corner, *columns], [[row, *(cells.get((row, column), "") for column in columns)] for row in rows])
 
 
 def _with_evidence(item: Item) -> str:

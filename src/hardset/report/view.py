@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from statistics import median, pstdev
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hardset.checks.rules import RULES
 from hardset.difficulty.registry import category_descriptions, describe_dimensions
@@ -74,6 +74,21 @@ def _decimals(board: list[Score]) -> int:
     return max(1, min(MOST_DIGITS, 1 - math.floor(math.log10(spread))))
 
 
+class Lead(NamedTuple):
+    """A lead says how far a system is ahead of the median system."""
+
+    here: float
+    """In one dimension."""
+    elsewhere: float
+    """The median over the other dimensions."""
+
+
+def _medians_of_others(values: list[float]) -> list[float]:
+    """For each value, the median of the rest. Leaving one out only moves the middle of the sorted values by a place."""
+    ordered, middle = sorted(values), ((len(values) - 2) // 2, (len(values) - 1) // 2)
+    return [sum(ordered[place + (value <= ordered[place])] for place in middle) / 2 for value in values]
+
+
 class View:
     """A view indexes an evaluation, and knows how to show each of its metrics."""
 
@@ -88,6 +103,8 @@ class View:
         self.other_flags: list[Flag] = [row for row in evaluation.flags if row.flag not in self.rules]
         self._scores = grouped(evaluation.scores)
         self._digits = {metric: _decimals(self.board(metric, self.overall(metric))) for metric in self.metrics}
+        self._open = {(row.metric, name) for row in evaluation.scores if row.undecided for name in (row.category, None)}
+        self._leads: dict[str, dict[str, dict[str, Lead]]] = {}
         self._pairs: dict[tuple[str, str], dict[tuple[str, str], Comparison]] = {}
 
     def _precedence(self, metric: str) -> tuple[bool, int, int]:
@@ -129,8 +146,7 @@ class View:
 
     def is_open(self, metric: str, category: str | None = None) -> bool:
         """Say whether undecided outputs leave a score open, in one category or in any."""
-        categories = self.categories if category is None else [category]
-        return any(row.undecided for name in categories for row in self._scores.get((metric, name), ()))
+        return (metric, category) in self._open
 
     def foci(self, category: str) -> str:
         """Name what a category's checks look at, such as `rare words`, or else its items."""
@@ -158,6 +174,20 @@ class View:
         present = self.categories_of(metric)
         split = [name for name, kind in describe_dimensions().items() if kind.halves and {*kind.halves} <= {*present}]
         return [category for category in present if category not in {ALL, CONTROL, *split}]
+
+    def leads(self, metric: str) -> dict[str, dict[str, Lead]]:
+        """Return each system's lead in each dimension, of which the metric must have two or more."""
+        if metric not in self._leads:
+            names, by_system = self.dimensions(metric), defaultdict(list)
+            for board in (self._scores[metric, name] for name in names):
+                middle = median(row.score for row in board)
+                for row in board:
+                    by_system[row.system].append(self.sign(metric) * (row.score - middle))
+            self._leads[metric] = {
+                system: dict(zip(names, map(Lead, own, _medians_of_others(own)), strict=True))
+                for system, own in by_system.items()
+            }
+        return self._leads[metric]
 
     @cached_property
     def meanings(self) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from statistics import median
 
 from hardset.records import CONTROL
 from hardset.report.document import MOST_NAMED, counted, few, figure, listed, named, some
@@ -45,17 +44,15 @@ def weak_spots(view: View, metric: str, category: str) -> Iterator[str]:
     A system's lead over the median system must shrink by more than a test could miss. It must also be significantly
     beaten there, and either trail the median or lose places: one that merely wins by less has no weakness.
     """
-    merit, overall = _merits(view, metric), view.board(metric, view.overall(metric))
-    if len(merit) < 2 or len(overall) < 3 or view.diagnostic(metric):
+    dimensions, overall = set(view.dimensions(metric)), view.board(metric, view.overall(metric))
+    if len(dimensions) < 2 or len(overall) < 3 or view.diagnostic(metric):
         return
     least = {row.category: row.detectable for row in view.evaluation.categories if row.metric == metric}
-    middle = {name: median(scores.values()) for name, scores in merit.items()}
     usual_rank = {row.system: row.rank for row in overall}
     spots = []
-    for name in least.keys() & merit.keys() & (merit.keys() if category == overall[0].category else {category}):
+    for name in least.keys() & dimensions & (dimensions if category == overall[0].category else {category}):
         for row in view.board(metric, name):
-            leads = {other: scores[row.system] - middle[other] for other, scores in merit.items()}
-            lead, usual = leads.pop(name), median(leads.values())
+            lead, usual = view.leads(metric)[row.system][name]
             falls_back = lead < 0 or (row.rank or 0) > (usual_rank[row.system] or 0)
             if usual - lead > least[name] and row.rank_low != 1 and falls_back:
                 spots.append((round(lead - usual, 6), row.system, name, lead, usual))

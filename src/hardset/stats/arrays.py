@@ -1,6 +1,6 @@
-"""The types of this package, and a score's gradient."""
+"""The types of this package, and the arithmetic that its tests share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 ScoreFunction = Callable[[Floats], Floats]
 """From summed statistics, along the last axis, to a score."""
 
 ALPHA = 0.05
 BLOCK_CELLS = 2_000_000
 """Draws are made and used in blocks of about this many numbers, so memory does not grow with their count."""
+CACHED_ROWS = 8_000
+"""So many rows of statistics stay in the processor's cache while they are scored."""
 
 
 class Estimate(NamedTuple):
@@ -28,10 +31,28 @@ class Estimate(NamedTuple):
         return Estimate(self.value, *np.clip([self.low, self.high], least, most).tolist())
 
 
-def blocks(draws: int, width: int) -> list[int]:
-    """Return the number of draws in each block."""
-    size = max(16, BLOCK_CELLS // max(1, width))
+def blocks(draws: int, width: int, most: int = BLOCK_CELLS) -> list[int]:
+    """Return the number of draws in each block, which is at `most` that many."""
+    size = min(most, max(16, BLOCK_CELLS // max(1, width)))
     return [min(size, draws - start) for start in range(0, draws, size)]
+
+
+def chunks(places: Indices, rows: int) -> Iterator[Indices]:
+    """Yield a few systems or pairs at a time, each of which has so many rows of statistics."""
+    size = max(1, CACHED_ROWS // rows)
+    return (places[start : start + size] for start in range(0, len(places), size))
+
+
+def weighted(weights: Floats, totals: Floats) -> Floats:
+    """Sum units × systems × statistics with each draw's weights, so that each statistic is contiguous for a score."""
+    units, systems, statistics = totals.shape
+    product = totals.transpose(2, 1, 0).reshape(-1, units) @ weights.T
+    return product.reshape(statistics, systems, -1).T
+
+
+def is_extreme(drawn: Floats, observed: Floats) -> Mask:
+    """Tell which drawn differences are as large as the observed ones, but for rounding."""
+    return np.abs(drawn) >= np.abs(observed) * (1 - 1e-9)
 
 
 def gradient(score: ScoreFunction, totals: Floats) -> Floats:

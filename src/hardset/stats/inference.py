@@ -1,19 +1,24 @@
 """Intervals and paired tests for all systems, metrics and categories at once."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.special import pdtrc
 
-from hardset.stats.arrays import ALPHA, Floats, Indices, ScoreFunction, blocks, gradient
+from hardset.stats.arrays import ALPHA, Floats, Indices, ScoreFunction, blocks, chunks, gradient, is_extreme, weighted
+from hardset.stats.draws import Draws
+from hardset.stats.randomisation import randomised_p
+from hardset.stats.saddlepoint import PROBES, bootstrap_tails
 
-MIN_DRAWS = 10_000
 MIN_EFFECTIVE_CLUSTERS = 200
 """With fewer, the plain bootstrap rejects too often and its intervals are too narrow."""
 STUDENTISED_DRAWS = 2_000
+MOST_REPEATING_UNITS = 7
+"""So few units have fewer distinct resamples than there are studentised draws."""
+_IMPLAUSIBLE = 1e-3
 _QUANTILES = (ALPHA / 2, 1 - ALPHA / 2)
 
 
@@ -48,21 +53,20 @@ class Inference:
     test: Literal["bootstrap", "randomisation"]
 
 
-def default_draws(systems: int, other_family: int = 0) -> int:
-    """Return enough draws that the smallest p-value is a fifth of what Holm's correction asks, in either family."""
-    return max(MIN_DRAWS, math.ceil(5 * max(math.comb(systems, 2), other_family) / ALPHA))
-
-
 def unit_totals(rows: Floats, clusters: Indices, score: ScoreFunction) -> UnitTotals:
     """Sum `rows`, which is sources × systems × statistics, within the `clusters` that the sources belong to."""
     order = np.argsort(clusters, kind="stable")
     names, starts, sizes = np.unique(clusters[order], return_index=True, return_counts=True)
     totals = rows[order] if len(names) == len(clusters) else np.add.reduceat(rows[order], starts)
-    return UnitTotals(np.asfortranarray(totals), names, sizes, score)  # else `_weighted` would copy them for each block
+    return UnitTotals(np.asfortranarray(totals), names, sizes, score)  # else `weighted` would copy them for each block
 
 
-def infer(tables: Sequence[UnitTotals], draws: int, seed: int) -> list[Inference]:
-    """Bootstrap the tables that have many units, on shared draws, and test the others by randomisation."""
+def infer(tables: Sequence[UnitTotals], draws: int, seed: int, least: int = 0) -> list[Inference]:
+    """Bootstrap the tables that have many units, on shared draws, and test the others by randomisation.
+
+    No p-value is under 1 / (`draws` + 1), and every pair gets the `least` number of plain draws.
+    """
+    shares = [Draws.of(units.totals.shape[1], draws, least) for units in tables]
     cluster_count = 1 + max(int(units.clusters[-1]) for units in tables)
     generator = np.random.default_rng([seed, 0])
     large = {place: units for place, units in enumerate(tables) if units.effective_clusters >= MIN_EFFECTIVE_CLUSTERS}
@@ -70,24 +74,24 @@ def infer(tables: Sequence[UnitTotals], draws: int, seed: int) -> list[Inference
     by_category: dict[bytes, list[int]] = defaultdict(list)
     for place, units in large.items():
         by_category[units.clusters.tobytes()].append(place)
-    for size in blocks(draws, cluster_count) if large else ():
+    for size in blocks(shares[0].resamples, cluster_count) if large else ():
         weights = resample(generator, size, cluster_count)
         for places in by_category.values():
             clusters = large[places[0]].clusters
             own = weights if len(clusters) == cluster_count else weights.take(clusters, axis=1)
             for place in places:
-                replicates[place].append(large[place].score(_weighted(own, large[place].totals)))
+                replicates[place].append(large[place].score(weighted(own, large[place].totals)))
     return [
-        _bootstrapped(units, np.concatenate(replicates.pop(place)))
+        _bootstrapped(units, np.concatenate(replicates.pop(place)), shares[place], seed)
         if place in large
-        else _randomised(units, draws, seed)
+        else _randomised(units, shares[place], seed)
         for place, units in enumerate(tables)
     ]
 
 
 def centred_p(replicates: Floats, observed: Floats) -> Floats:
     """Return p = (1 + count(|d* − d| ≥ |d|)) / (B + 1), along the first axis."""
-    extreme = (np.abs(replicates - observed) >= np.abs(observed) * (1 - 1e-9)).sum(axis=0)
+    extreme = is_extreme(replicates - observed, observed).sum(axis=0)
     return (1 + extreme) / (len(replicates) + 1)
 
 
@@ -103,13 +107,6 @@ def resample(generator: np.random.Generator, draws: int, clusters: int) -> Float
     return weights
 
 
-def _weighted(weights: Floats, totals: Floats) -> Floats:
-    """Draws × systems × statistics, laid out so that each statistic is contiguous, as scores read them."""
-    clusters, systems, statistics = totals.shape
-    product = totals.transpose(2, 1, 0).reshape(-1, clusters) @ weights.T
-    return product.reshape(statistics, systems, -1).T
-
-
 def _observed(units: UnitTotals) -> tuple[Floats, Floats]:
     """The scores, and each pair's difference."""
     scores = units.score(units.totals.sum(axis=0))
@@ -119,64 +116,67 @@ def _observed(units: UnitTotals) -> tuple[Floats, Floats]:
     return scores, differences
 
 
-def _bootstrapped(units: UnitTotals, replicates: Floats) -> Inference:
+def _bootstrapped(units: UnitTotals, replicates: Floats, draws: Draws, seed: int) -> Inference:
     scores, differences = _observed(units)
-    left = np.triu_indices(len(scores), 1)[0]
+    (left, right), replicates = np.triu_indices(len(scores), 1), np.asfortranarray(replicates)
     low, high = np.quantile(replicates, _QUANTILES, axis=0)
     p, error = np.empty(len(left)), np.empty(len(left))
     for system in range(len(scores) - 1):
         pairs, resampled = left == system, replicates[:, [system]] - replicates[:, system + 1 :]
         p[pairs], error[pairs] = centred_p(resampled, differences[pairs]), resampled.std(axis=0)
+    least, most = draws.tail(len(replicates))
+    if (rare := p <= most).any():
+        probes = resample(np.random.default_rng([seed, 7]), PROBES, len(units.clusters))
+        tails = bootstrap_tails(units.totals, units.score, probes, np.column_stack([left, right])[rare], least)
+        # A metric of a user's may be too far from smooth for that, which the plain draws can show.
+        extremes = np.round(p[rare] * (len(replicates) + 1) - 1)
+        is_plausible = pdtrc(np.maximum(extremes - 1, 0), tails * len(replicates)) >= _IMPLAUSIBLE * (extremes > 0)
+        p[rare] = np.where(is_plausible, np.clip(tails, least, most), p[rare])
     return Inference(scores, low, high, p, error, "bootstrap")
 
 
-def _randomised(units: UnitTotals, draws: int, seed: int) -> Inference:
+def _randomised(units: UnitTotals, draws: Draws, seed: int) -> Inference:
     scores, differences = _observed(units)
     left, right = np.triu_indices(len(scores), 1)
-    p = _randomised_p(units, differences, draws, np.random.default_rng([seed, 1])) if len(left) else differences
+    p = randomised_p(units.totals, units.score, differences, draws, seed) if len(left) else differences
     if len(units.clusters) < 2:
         unknown = np.full(len(scores), np.nan)
         return Inference(scores, unknown, unknown, p, np.full(len(p), np.nan), "randomisation")
     # What leaving out each cluster does to the score: the jackknife, which does not flatter large clusters.
     shifts = units.score(units.totals.sum(axis=0) - units.totals) - scores
     error = np.sqrt(((shifts[:, left] - shifts[:, right]) ** 2).sum(axis=0) * (1 - 1 / len(shifts)))
-    margin = _studentised_margin(units, scores, np.random.default_rng([seed, 2]))
+    margin = _studentised_margin(units, scores, seed)
     return Inference(scores, scores - margin, scores + margin, p, error, "randomisation")
 
 
-def _randomised_p(units: UnitTotals, differences: Floats, draws: int, generator: np.random.Generator) -> Floats:
-    """Swap whole clusters between the two systems of each pair."""
-    clusters, systems, statistics = units.totals.shape
-    left, whole = np.triu_indices(systems, 1)[0], units.totals.sum(axis=0)
-    extreme = np.zeros(len(left))
-    for size in blocks(draws, 8 * max(clusters, systems * statistics)):
-        swaps = np.unpackbits(generator.integers(256, size=(size, -(-clusters // 8)), dtype=np.uint8), 1, clusters)
-        given = _weighted(swaps.astype(np.float64), units.totals)
-        kept = np.maximum(whole - given, 0) if (units.totals >= 0).all() else whole - given
-        for system in range(systems - 1):
-            own, others = slice(system, system + 1), slice(system + 1, None)
-            swapped = units.score(kept[:, own] + given[:, others]) - units.score(kept[:, others] + given[:, own])
-            extreme[left == system] += (np.abs(swapped) >= np.abs(differences[left == system]) * (1 - 1e-9)).sum(axis=0)
-    return (1 + extreme) / (draws + 1)
-
-
-def _studentised_margin(units: UnitTotals, scores: Floats, generator: np.random.Generator) -> Floats:
+def _studentised_margin(units: UnitTotals, scores: Floats, seed: int) -> Floats:
     """Half the width of the symmetric bootstrap-t interval, with standard errors by the delta method."""
-
-    def errors(weights: Floats) -> tuple[Floats, Floats]:
-        totals = _weighted(weights, units.totals)
-        slopes, variances = gradient(units.score, totals), np.empty(totals.shape[:2])
-        for system in range(totals.shape[1]):
-            influence = slopes[:, system] @ units.totals[:, system].T
-            influence -= np.einsum("dc,dc->d", weights, influence)[:, None] / clusters
-            variances[:, system] = np.einsum("dc,dc,dc->d", weights, influence, influence)
-        return units.score(totals), np.sqrt(variances)
-
-    clusters = len(units.clusters)
-    _, [error] = errors(np.ones((1, clusters)))
-    pivots = []
-    for size in blocks(STUDENTISED_DRAWS, clusters):
-        resampled, resampled_error = errors(resample(generator, size, clusters))
+    clusters, by_system = len(units.clusters), np.ascontiguousarray(units.totals.transpose(1, 2, 0))
+    pivots, error = [], np.empty(len(scores))
+    for drawn, repeats in _studentised_draws(clusters, seed):
+        weights = np.vstack([np.ones(clusters), drawn])  # the data come first
+        resampled, errors = np.empty((2, len(weights), len(scores)))
+        for systems in chunks(np.arange(len(scores)), len(weights)):
+            totals = weighted(weights, units.totals[:, systems])
+            influence = gradient(units.score, totals).transpose(1, 0, 2) @ by_system[systems]
+            influence -= np.einsum("dc,sdc->sd", weights, influence)[..., None] / clusters
+            errors[:, systems] = np.sqrt(np.einsum("dc,sdc,sdc->ds", weights, influence, influence))
+            resampled[:, systems] = units.score(totals)
+        error = errors[0]
         # A draw of one cluster over and over has no spread; the floor keeps its pivot finite.
-        pivots.append(np.abs(resampled - scores) / np.maximum(resampled_error, 0.05 * error + 1e-300))
+        pivot = np.abs(resampled[1:] - scores) / np.maximum(errors[1:], 0.05 * error + 1e-300)
+        pivots.append(pivot.repeat(repeats, axis=0))
     return np.where(error > 0, np.quantile(np.concatenate(pivots), 1 - ALPHA, axis=0), 0) * error
+
+
+def _studentised_draws(clusters: int, seed: int) -> Iterator[tuple[Floats, Indices | int]]:
+    """Blocks of resamples, each with the number of times that it was drawn."""
+    generator = np.random.default_rng([seed, 2])
+    for size in blocks(STUDENTISED_DRAWS, clusters):
+        weights = resample(generator, size, clusters)
+        if clusters > MOST_REPEATING_UNITS:
+            yield weights, 1
+        else:
+            codes = weights @ (clusters + 1) ** np.arange(clusters)
+            _, firsts, repeats = np.unique(codes, return_index=True, return_counts=True)
+            yield weights[firsts], repeats

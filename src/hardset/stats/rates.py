@@ -12,7 +12,7 @@ PRIOR_EVENTS = 0.1
 """The weight of the assumption that units fail as wholes. In simulations, this much keeps coverage near 95%."""
 
 
-def for_rate(found: Inference, units: UnitTotals, draws: int, seed: int) -> Inference:
+def for_rate(found: Inference, units: UnitTotals, draws: int, seed: int, least: int = 0) -> Inference:
     """Correct what resampling found for a rate, which may lie at an end of its range or be partly undecided.
 
     A pair must differ whether the undecided outputs all fail or all pass, and its bounds must not overlap.
@@ -20,7 +20,7 @@ def for_rate(found: Inference, units: UnitTotals, draws: int, seed: int) -> Infe
     upper, p = units.totals.copy(order="F"), found.p
     if upper[..., 2:].any():
         upper[..., 0] += upper[..., 2]
-        [best] = infer([replace(units, totals=upper)], draws, seed)
+        [best] = infer([replace(units, totals=upper)], draws, seed, least)
         first, second = np.triu_indices(len(found.scores), 1)
         is_settled = (found.scores[first] > best.scores[second]) | (found.scores[second] > best.scores[first])
         p = np.where(is_settled, np.maximum(p, best.p), 1)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hardset.stats.arrays import Floats, Indices
 
@@ -14,9 +15,9 @@ CHANCE_ERRORS = 3
 """The correlation of shuffled lines exceeds this many standard errors a few times in a thousand."""
 
 
-def block_count(sources: int) -> int:
+def block_count(sources: ArrayLike) -> Indices:
     """Return how many blocks a run of sources is cut into. Both their number and their length grow with it."""
-    return min(sources, max(MIN_BLOCKS, math.isqrt(sources // 5)))
+    return np.minimum(sources, np.maximum(MIN_BLOCKS, np.sqrt(np.divide(sources, 5)).astype(np.intp)))
 
 
 def block_starts(sources: int) -> Indices:

@@ -22,7 +22,7 @@ function testTable(categories, a, b) {
     ...framed(`comparison-${state.metric}`, tableOf(["Category", "Items", "A", "B", "A − B", "p", "Corrected p", "Verdict"], rows, 1)),
     caption(`The scores are by ${name}, and ${sign > 0 ? "higher" : "lower"} is better. p is the chance of so large a difference between equal systems. `,
       `The verdict needs it under ${settings.alpha} after Holm's correction for all the pairs of a category. `,
-      `“≤” marks the smallest p that ${counted(settings.draws, "draw")} can show. `, meaningOf(settings.meanings, "all")),
+      "“≤” marks the smallest p that the test can show. ", meaningOf(settings.meanings, "all")),
   ];
 }
 
