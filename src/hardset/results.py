@@ -12,6 +12,7 @@ from pydantic import Field
 from hardset.descriptions import Description, StoredDescription
 from hardset.errors import HardsetError
 from hardset.records import data_frame
+from hardset.wording import counted
 
 MEAN_OF_SYSTEMS = "(mean)"
 PASS, CRITICAL, TERM_SUCCESS = "pass", "critical", "term-success"
@@ -418,7 +419,7 @@ class Evaluation:
         return data_frame(getattr(self, table), TABLES[table]._fields)
 
     def __repr__(self) -> str:
-        sizes = ", ".join(f"{name}: {len(rows)} rows" for name in TABLES if (rows := getattr(self, name)))
+        sizes = ", ".join(f"{name}: {counted(len(rows), 'row')}" for name in TABLES if (rows := getattr(self, name)))
         return f"<Evaluation of {self.about.testset.name}; {sizes}>"
 
 

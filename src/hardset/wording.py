@@ -1,7 +1,7 @@
 """Counts in messages, with the words around them in the right number."""
 
 
-def by_number(count: int, singular: str, plural: str) -> str:
+def by_number(count: float, singular: str, plural: str) -> str:
     """Return the wording that goes with a count, such as `has` or `have`."""
     return singular if count == 1 else plural
 

@@ -110,7 +110,7 @@ def test_adopt_takes_one_suite_out_of_a_folder(write, tmp_path):
         assert [(item.source, item.references) for item in suite] == [(ENGLISH[1], (GERMAN[1],)), (ENGLISH[2], ())]
         assert {(item.category, item.title) for item in suite} == {("ami_idioms", f"{idioms}1")}
     assert hardset.import_outputs(suite, tmp_path / "txt-ts", tmp_path / "systems")[0].translated == 2
-    with pytest.raises(HardsetError, match=r"no suite 'ami'.*general \(1 lines\), speech \(1 lines\), ami_idioms"):
+    with pytest.raises(HardsetError, match=r"no suite 'ami'.*general \(1 line\), speech \(1 line\), ami_idioms"):
         hardset.adopt(tmp_path / "txt-ts", pair="en-de", suite="ami", root=tmp_path / "suites")
 
 

@@ -59,7 +59,7 @@ def test_own_alignments(write, tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ([["the house", "the field"], ["das Haus"]], "has 2 lines, but .* has 1 lines"),
+        ([["the house", "the field"], ["das Haus"]], "has 2 lines, but .* has 1 line\\."),
         ([["the house"]], "no tab"),
         ([[]], "empty"),
         ([["the house\t这座房子"]], "target side is not in German"),

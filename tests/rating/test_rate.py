@@ -104,7 +104,7 @@ def test_a_table_a_spreadsheet_and_segment_scores_agree(write, run):
     ("lines", "message"),
     [
         (["text\tscore", "a\t1"], "no table with the columns `source` and `score`"),
-        (["source\tscore", "The cat.\t1"], "only 1 sources"),
+        (["source\tscore", "The cat.\t1"], "only 1 source has"),
         (["source\tscore", "The cat.\tgood"], "line 2: 'good' is not a number"),
         (["source\tscore", *(f"The cat {number}.\t1" for number in range(60))], "all scores are the same"),
     ],

@@ -43,6 +43,7 @@ from hardset.suite.recipe import Recipe, RecipeLike, load_recipe, parser_table
 from hardset.suite.storage import CARD, MANIFEST, Suite, check_destination, read_manifest, store_suite
 from hardset.text.languages import Language, Pair, get_pair, require_splittable
 from hardset.text.words import length_unit
+from hardset.wording import counted
 
 SAMPLE_SIZE = 100
 """What the sample dump can fill."""
@@ -182,8 +183,9 @@ def _build(
     late_notes = shortfalls(selection, rules, dimensions, len(pool) + sum(pool.refused.values()) < tally.kept)
     if (excluded := pool.refused.get("in_parallel_data", 0)) > len(pool):
         late_notes.append(
-            f"{excluded:,} sentences were left out, and only {len(pool):,} remain, because they are in the parallel "
-            "data too, where a system may have learnt them. To test on them, leave out --parallel or --lexicon."
+            f"{excluded:,} sentences were left out, and only {counted(len(pool), 'remains', 'remain')}, "
+            "because they are in the parallel data too, where a system may have learnt them. To test on them, leave "
+            "out --parallel or --lexicon."
         )
     if not selection.items:
         raise HardsetError(f"{corpus.name}: no sentence qualifies. {' '.join(late_notes)}")

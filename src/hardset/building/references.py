@@ -7,6 +7,7 @@ from hardset.building.selection import Selection
 from hardset.corpus.memories import Memory, find_references
 from hardset.records import Item
 from hardset.text.languages import Pair, english_name
+from hardset.wording import by_number, counted
 
 
 def with_references(selection: Selection, memories: Sequence[Memory], pair: Pair) -> tuple[Selection, list[str]]:
@@ -24,8 +25,9 @@ def with_references(selection: Selection, memories: Sequence[Memory], pair: Pair
 
     lacking = sum(item.source not in found for item in selection.items)
     note = (
-        f"{lacking} of the {len(selection.items)} items have no reference, since no memory has them as a whole "
-        f"segment with a finished translation into {english_name(pair.target)}. `export --pending` lists them."
+        f"{lacking} of the {counted(len(selection.items), 'item')} {by_number(lacking, 'has', 'have')} no reference, "
+        f"since no memory has {by_number(lacking, 'it', 'them')} as a whole segment with a finished translation into "
+        f"{english_name(pair.target)}. `export --pending` lists such items."
     )
     selection = replace(selection, items=referenced(selection.items), spares=referenced(selection.spares))
     return selection, [note] if lacking else []

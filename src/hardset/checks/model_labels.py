@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from hardset.records import BY_MODEL, Check, model_named
 from hardset.results import ModelLabels
+from hardset.wording import by_number, counted
 
 
 def model_labels(checks: Collection[Check]) -> list[ModelLabels]:
@@ -32,9 +33,11 @@ def count_labels(deciders: Counter[str], audits: Counter[tuple[str, bool]]) -> l
 
 def describe_labels(labels: ModelLabels) -> str:
     """Say in two sentences how much a model labelled, and what its audit found."""
-    share = f"{labels.labelled:,} of {labels.verdicts:,} verdicts are model-labelled, by {labels.model}."
+    verb = by_number(labels.labelled, "is", "are")
+    share = f"{labels.labelled:,} of {counted(labels.verdicts, 'verdict')} {verb} model-labelled, by {labels.model}."
     if not labels.audited:
-        return f"{share} They have had no audit, so their agreement with people is unknown."
+        subject, owner = by_number(labels.labelled, "It has", "They have"), by_number(labels.labelled, "its", "their")
+        return f"{share} {subject} had no audit, so {owner} agreement with people is unknown."
     return (
         f"{share} In an audit of a random sample, people agreed with {labels.agreed:,} of {labels.audited:,} "
         f"(an agreement of {labels.agreed / labels.audited:.0%})."

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 
 @click.command()
@@ -32,4 +33,4 @@ def adopt(table: str, **settings: Any) -> None:
 
     suite = adopt(table, **settings)
     counts = ", ".join(f"{name} {count:,}" for name, count in Counter(item.category for item in suite).items())
-    click.echo(printable(f"{suite.path} holds {len(suite.items):,} items: {counts}"))
+    click.echo(printable(f"{suite.path} holds {counted(len(suite.items), 'item')}: {counts}"))

@@ -6,6 +6,7 @@ import click
 
 from hardset.cli import options
 from hardset.exchange.formats import FORMATS
+from hardset.wording import counted
 
 if TYPE_CHECKING:
     pass
@@ -37,4 +38,4 @@ def export(suite: str, form: str, output: str, **settings: Any) -> None:
     from hardset.exchange.export import ExportOptions, export
 
     done = export(suite, form, output, options=ExportOptions(**settings))
-    click.echo(f"Exported {done.items:,} items: {', '.join(map(str, done.files))}")
+    click.echo(f"Exported {counted(done.items, 'item')}: {', '.join(map(str, done.files))}")

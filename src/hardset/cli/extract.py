@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 
 def _counts(counts: Counter[str]) -> str:
@@ -40,6 +41,5 @@ def extract(**arguments: Any) -> None:
     tally = extract(**arguments)
     click.echo(f"Pages: {_counts(tally.pages)}")
     click.echo(f"Refused: {_counts(tally.refused)}")
-    click.echo(
-        f"Kept {tally.kept:,} of {tally.seen:,} sentences ({tally.kept / tally.seen:.1%}) in {arguments['output']}"
-    )
+    seen = counted(tally.seen, "sentence")
+    click.echo(f"Kept {tally.kept:,} of {seen} ({tally.kept / tally.seen:.1%}) in {arguments['output']}")

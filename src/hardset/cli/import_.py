@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hardset.cli import options
+from hardset.wording import by_number, counted
 
 if TYPE_CHECKING:
     from hardset.exchange.import_references import ImportedReferences
@@ -65,5 +66,8 @@ def _reference_lines(done: "ImportedReferences") -> list[str]:
     if done.held_back:
         lines.append(f"Held back {done.held_back:,} (edited_source, wrong_language). --keep-flagged stores them.")
     referenced = sum(bool(item.references) for item in done.suite)
-    outcome = f"Added {done.added:,} references in" if done.written else "Nothing new to store, so the suite is"
-    return [*lines, f"{outcome} {done.suite.path}: {referenced:,} of {len(done.suite):,} items have one."]
+    outcome = (
+        f"Added {counted(done.added, 'reference')} in" if done.written else "Nothing new to store, so the suite is"
+    )
+    share = f"{referenced:,} of {counted(len(done.suite), 'item')} {by_number(referenced, 'has', 'have')} one"
+    return [*lines, f"{outcome} {done.suite.path}: {share}."]

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 
 @click.command()
@@ -47,4 +48,4 @@ def lexicon(
     links = as_paths(alignments)
     made = publish_lexicon(parallel, get_pair(pair), output, links, overwrite, cache=not no_cache, **arguments)
     words, pairs = lexicon_size(made)
-    click.echo(f"{words:,} words from {pairs:,} pairs in {output}")
+    click.echo(f"{counted(words, 'word')} from {counted(pairs, 'pair')} in {output}")

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 
 @click.command()
@@ -27,4 +28,4 @@ def rate(sources: str, pair: str, estimator: str, output: str, no_cache: bool, o
 
     settings = RateOptions(cache=not no_cache, **rest)
     ratings = rate(sources, pair, output, estimator=estimator, overwrite=overwrite, options=settings)
-    click.echo(f"Rated {len(ratings.sources):,} lines in {output}")
+    click.echo(f"Rated {counted(len(ratings.sources), 'line')} in {output}")

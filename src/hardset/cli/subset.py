@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 
 @click.command()
@@ -42,7 +43,7 @@ def subset(suite: str, systems: tuple[str, ...], no_cache: bool, **arguments: An
 
     main = {name: arguments.pop(name) for name in ("size", "output", "pair", "references", "metrics", "scores")}
     kept = subset(suite, systems, **main, options=EvaluateOptions(cache=not no_cache, **arguments))
-    click.echo(printable(f"{kept.path} holds {len(kept):,} items."))
+    click.echo(printable(f"{kept.path} holds {counted(len(kept), 'item')}."))
     for name, category in require_manifest(kept).categories.items():
         if category.kept_by:
             click.echo(printable(f"  {name}: {category.kept_by}"))

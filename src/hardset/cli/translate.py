@@ -9,6 +9,7 @@ import click
 
 from hardset.cli import options
 from hardset.systems.registry import BACKENDS
+from hardset.wording import counted
 
 
 @click.command(context_settings={"show_default": True})
@@ -70,7 +71,7 @@ def translate(testset: str, **arguments: Any) -> None:
                 signal.signal(number, lambda received, _: sys.exit(128 + received))
     main = {name: arguments.pop(name) for name in ("backend", "model", "output", "pair", "url", "n")}
     run = translate(testset, **main, options=TranslateOptions(**arguments))
-    click.echo(f"{run.samples:,} samples in {run.path} ({run.added:,} new)")
+    click.echo(f"{counted(run.samples, 'sample')} in {run.path} ({run.added:,} new)")
     if run.flags:
         click.echo(
             "Flags: " + ", ".join(f"{flag} {count / run.samples:.1%}" for flag, count in run.flags.most_common())

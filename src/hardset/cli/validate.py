@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hardset.cli import options
+from hardset.wording import counted
 
 if TYPE_CHECKING:
     from hardset.stats.arrays import Estimate
@@ -42,7 +43,7 @@ def validate(sources: str, pair: str, output: str | None, estimators: list[str],
     headings = ["", "DEC", "drop", "drop at equal length", *["pairs separated"] * (found.systems > 1)]
     rows = [[name, *map(_shown, figures, (3, 2, 2, 0))] for name, figures in found.measures.items()]
     rows += [["random", "", "", "", _shown(found.random_pairs, 0)]] * (found.systems > 1)
-    click.echo(f"{found.sources:,} sources, {found.systems} system{'s' * (found.systems > 1)}; 95% intervals")
+    click.echo(f"{found.sources:,} sources, {counted(found.systems, 'system')}; 95% intervals")
     print_table(headings, [row[: len(headings)] for row in rows])
     if rest["refit"]:
         click.echo(f"refit is cross-validated. To use it, pass --estimator {rest['refit']}")

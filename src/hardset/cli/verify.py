@@ -2,6 +2,8 @@
 
 import click
 
+from hardset.wording import counted
+
 
 @click.command()
 @click.argument("suite")
@@ -16,4 +18,4 @@ def verify(suite: str) -> None:
     from hardset.suite.storage import require_manifest
 
     found = verify(suite)
-    click.echo(f"{suite} is intact: {len(found):,} items, content hash {require_manifest(found).content_hash}")
+    click.echo(f"{suite} is intact: {counted(len(found), 'item')}, content hash {require_manifest(found).content_hash}")

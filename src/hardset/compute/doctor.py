@@ -13,6 +13,7 @@ from hardset.compute.cache import cache_folder
 from hardset.compute.devices import gpu_fault
 from hardset.compute.engines import available_cores
 from hardset.errors import install_line
+from hardset.wording import counted
 
 EXTRAS = {
     "sample": ["gensim"],
@@ -68,7 +69,7 @@ def doctor() -> Diagnosis:
 
 
 def _devices() -> dict[str, str]:
-    devices = {"CPU": f"{available_cores()} of {os.cpu_count()} cores usable"}
+    devices = {"CPU": f"{available_cores()} of {counted(os.cpu_count() or 1, 'core')} usable"}
     if address := os.environ.get("RAY_ADDRESS"):
         devices["Ray"] = f"{address.partition('?')[0]} (not contacted)"
     if not importlib.util.find_spec("torch"):

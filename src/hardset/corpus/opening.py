@@ -25,6 +25,7 @@ from hardset.storage.hashes import digest
 from hardset.storage.remote import is_url, shown
 from hardset.text.identification import is_other_language
 from hardset.text.languages import Language
+from hardset.wording import by_number
 
 _READ_FORMATS = "Use HTML, Markdown, DOCX, TMX, XLIFF, plain text, JSONL or Parquet"
 _OTHER_FORMATS = {
@@ -234,5 +235,6 @@ def _problem(part: Part, language: Language, period: Period) -> str:
     # A language that the gate doesn't know passes it, but gives itself away over many sentences.
     is_other = len(sentences) >= 50 and is_other_language(language, [sentence.text for sentence in sentences])
     if wrong > 2 * tally.kept or is_other:
-        return f"its first {tally.seen} sentences are not in {language.name}. Check the path and the language"
+        first_read = by_number(tally.seen, "only sentence is", f"first {tally.seen} sentences are")
+        return f"its {first_read} not in {language.name}. Check the path and the language"
     return ""

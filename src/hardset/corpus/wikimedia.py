@@ -16,6 +16,7 @@ from hardset.errors import HardsetError
 from hardset.progress import log
 from hardset.storage.remote import shown
 from hardset.text.languages import Language
+from hardset.wording import counted
 
 _SPEC = re.compile(r"wikipedia:([a-z]+)(?::(latest|\d{4}-\d\d-\d\d|\d{8}))?")
 _LANGUAGE_OF_EDITION = {"simple": "en", "no": "nb"}
@@ -31,7 +32,9 @@ def wikipedia_sources(spec: str, language: Language, parts: int | None) -> list[
     date, checksums = _export(exports, wiki, date)
     names = sorted(checksums, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])[:parts]
     folder = cache_folder("wikipedia") / wiki / date
-    log.info("Reading %d of the %d parts of %s %s, kept in %s", len(names), len(checksums), wiki, date, folder)
+    log.info(
+        "Reading %d of the %s of %s %s, kept in %s", len(names), counted(len(checksums), "part"), wiki, date, folder
+    )
     for name in names:
         download(f"{exports}{date}/xml/bzip2/{name}", folder / name, checksums[name])
     return [local_source(folder / name, wiki=wiki, dump_date=date) for name in names]

@@ -17,6 +17,7 @@ from hardset.exchange.score_tables import SegmentScores
 from hardset.exchange.sources import Sources
 from hardset.exchange.system_outputs import Outputs, SampleFlags
 from hardset.text.languages import Language
+from hardset.wording import by_number
 
 Missing = Literal["error", "intersect", "empty"]
 Mask = NDArray[np.bool_]
@@ -37,17 +38,18 @@ class Translations:
 def _covered(what: str, complete: Mapping[str, Mask], sources: Sources, missing: Missing) -> tuple[Mask, list[str]]:
     """The sources that every system covers, and a note if those are not all."""
     gaps = {name: np.flatnonzero(~mask) for name, mask in complete.items() if not mask.all()}
+    total = f"{len(sources)} {by_number(len(sources), 'item', 'items')}"
     if gaps and missing == "error":
         name, places = next(iter(gaps.items()))
         raise HardsetError(
-            f"{name} lacks {what} for {len(places)} of {len(sources)} items, first the id {sources.ids[places[0]]} "
+            f"{name} lacks {what} for {len(places)} of {total}, first the id {sources.ids[places[0]]} "
             f"(line {places[0] + 1}). Supply them, or pass --missing intersect to leave those items out for all "
             "systems, or --missing empty to count them as failures."
         )
     common: Mask = np.logical_and.reduce([np.ones(len(sources), bool), *complete.values()])
     shares = ", ".join(f"{name} {len(sources) - len(places)}" for name, places in gaps.items())
     outcome = f"All systems are scored on {common.sum()}" if missing == "intersect" else "Gaps count as failures"
-    return common, [f"Coverage of {what}, out of {len(sources)} items: {shares}. {outcome}."] if gaps else []
+    return common, [f"Coverage of {what}, out of {total}: {shares}. {outcome}."] if gaps else []
 
 
 def settle_outputs(

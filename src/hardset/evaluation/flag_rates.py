@@ -15,6 +15,7 @@ from hardset.results import UNSCORED_BY, Flag
 from hardset.stats.arrays import Floats, Indices
 from hardset.stats.sampling import source_means
 from hardset.text.languages import Language, english_name
+from hardset.wording import by_number, counted
 
 NOTED_SHARE = 0.1
 """Of a system's outputs in the wrong script. Each of them loses much of its BLEU and chrF."""
@@ -54,8 +55,8 @@ def flag_rates(
 def flag_notes(rates: Sequence[Flag], measured: Sequence[Scored], target: Language) -> list[str]:
     """Sentences on inputs that a metric's model cut, and on systems that often write the other Chinese script."""
     cuts = [
-        f"{scored.metric.name} saw only the start of {count:,} inputs, which pass its model's limit. "
-        "flags.tsv gives their share of each category."
+        f"{scored.metric.name} saw only the start of {counted(count, 'input')}, which "
+        f"{by_number(count, 'passes', 'pass')} its model's limit. flags.tsv gives their share of each category."
         for scored in measured
         if scored.metric.counts_cuts and (count := int(sum(own.rows[:, -1].sum() for own in scored.systems.values())))
     ]

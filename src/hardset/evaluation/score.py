@@ -15,6 +15,7 @@ from hardset.evaluation.unscored import without_unscored
 from hardset.exchange.system_outputs import SampleFlags
 from hardset.metrics.inner import Inner
 from hardset.metrics.rates import CheckRate, PassRate
+from hardset.wording import by_number
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def score(inputs: Inputs) -> Scores:
     if not all(len(each.sources) for each in shown):
         raise HardsetError("No item has everything that a metric needs from every system. Check their coverage.")
     bare = sum(not row for row in inputs.test_set.references) * any(metric.needs_reference for metric in inputs.metrics)
-    notes = [f"{bare} of {len(inputs.covered)} items have no reference, and are not scored."] if bare else []
+    lack = by_number(bare, "has no reference, and is", "have no reference, and are")
+    notes = [f"{bare} of {len(inputs.covered)} items {lack} not scored."] if bare else []
     notes += [note for _, own in settled for note in own]
     return Scores(measured, shown, checked, sample_flags(inputs, checked), notes)
 

@@ -10,6 +10,7 @@ from hardset.evaluation.coverage import Mask
 from hardset.evaluation.options import EvaluateOptions
 from hardset.stats.arrays import Floats
 from hardset.stats.sampling import Samples
+from hardset.wording import by_number, counted
 
 MOST_LOST_AT_A_GATE = 0.1
 """The share of items. A regression could hide in those that a metric could not score."""
@@ -36,9 +37,10 @@ def without_unscored(scored: Scored, options: EvaluateOptions) -> tuple[Scored, 
     if shares := [f"{name} {gaps.sum():,} of {len(gaps):,}" for name, gaps in unscored.items() if gaps.any()]:
         lack, lost = f"{metric.name} scores are missing for some outputs: {', '.join(shares)}.", int((~kept).sum())
         _require_enough(lack, lost / len(kept), options)
+        share = f"{lost:,} of {counted(len(kept), 'item')} {by_number(lost, 'is', 'are')}"
         notes.append(
             f"{lack} They count as no score at all."
-            + f" {lost:,} of {len(kept):,} items are left out of {metric.name} for all systems." * bool(lost)
+            + f" {share} left out of {metric.name} for all systems." * bool(lost)
         )
     for name, own in systems.items():
         greedy = None if own.greedy is None else own.greedy[kept]

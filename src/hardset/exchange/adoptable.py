@@ -15,6 +15,7 @@ from hardset.exchange.testsets import read_memory
 from hardset.exchange.wmt_test_sets import read_wmt_test_set
 from hardset.storage.tables import printable
 from hardset.text.languages import Pair
+from hardset.wording import counted
 
 GENERAL = "general"
 """What WMT calls the lines that are in no test suite."""
@@ -76,5 +77,5 @@ def _of_suite(records: list[dict[str, Any]], wanted: str | None, folder: object)
             f"{folder}: has no documents/ to say which lines are whose, as in 2023. Adopt a table of the suite's "
             "sources, and import this folder into that."
         )
-    names = ", ".join(f"{printable(name)} ({count:,} lines)" for name, count in Counter(suites).items())
+    names = ", ".join(f"{printable(name)} ({counted(count, 'line')})" for name, count in Counter(suites).items())
     raise HardsetError(f"{folder}: holds no suite '{printable(wanted)}' for this pair. Use one of {names}.")

@@ -22,6 +22,7 @@ from hardset.storage.tables import printable
 from hardset.storage.writing import check_outside_suites, check_writable, json_line, lines_bytes, write_files
 from hardset.suite.storage import Suite
 from hardset.text.languages import Pair
+from hardset.wording import counted
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,11 @@ def misalignments(joined: Joined, items: Sequence[Item]) -> Iterator[tuple[str, 
 def _collect(joined: Joined, systems: dict[str, list[str | None]], size: int) -> None:
     """A system may come in parts."""
     if joined.foreign:
-        log.info("%s: passed over %s rows that are not the suite's.", joined.delivery.path, f"{joined.foreign:,}")
+        log.info(
+            "%s: passed over %s not the suite's.",
+            joined.delivery.path,
+            counted(joined.foreign, "row that is", "rows that are"),
+        )
     for place, row in joined.rows.items():
         for name, text in row.texts.items():
             if name not in systems:

@@ -22,6 +22,7 @@ from hardset.storage.hashes import describe_files
 from hardset.storage.paths import StrPath, optional_path
 from hardset.suite.storage import Suite, check_next_version, derive_suite, newest_descendant, require_manifest
 from hardset.text.languages import Pair, get_pair
+from hardset.wording import counted
 
 HELD_BACK = ("edited_source", "wrong_language")
 """With these flags a text is no translation of the item, and would make every score on it wrong."""
@@ -100,11 +101,11 @@ def import_references(
     )
     added = sum(len({*item.references} - {*latest[item.id, item.source].references}) for item in (*items, *spares))
     if dropped := len(delivered.keys() - latest.keys()):
-        log.warning("Left out the translations of %s items that %s no longer has.", dropped, base.path)
+        log.warning("Left out the translations of %s that %s no longer has.", counted(dropped, "item"), base.path)
     flags = list(dict.fromkeys(flags))
     change = {
         "kind": "references",
-        "summary": f"{added} references were added.",
+        "summary": f"{counted(added, 'reference was', 'references were')} added.",
         "inputs": describe_files(part.path for _, part in inputs if not part.in_memory and part.path.is_file()),
         "flag_counts": dict(Counter(raised.flag for raised in flags)),
         # A translator's comments are for the suite's maker, and a suite may be published.
@@ -166,8 +167,9 @@ def _require_sound(joined: Joined, checked: list[_Checked], items: Sequence[Item
         flagged = [row for row in filled if flag in row.flags]
         if 2 * len(flagged) > len(filled) and not keep:
             raise HardsetError(
-                f"{joined.where(flagged[0].place)}: {problem}, like {len(flagged)} of the file's {len(filled)} "
-                "translations. Check that the file is for this suite, or pass --keep-flagged if they are right."
+                f"{joined.where(flagged[0].place)}: {problem}, like {len(flagged)} of the file's "
+                f"{counted(len(filled), 'translation')}. Check that the file is for this suite, or pass --keep-flagged "
+                "if they are right."
             )
     for _, problem, misalignment in misalignments(joined, items):
         if misalignment.shift and not keep:

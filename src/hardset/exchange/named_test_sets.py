@@ -9,6 +9,7 @@ from hardset.exchange.sources import Sources
 from hardset.storage.reading import all_lines
 from hardset.storage.tables import printable
 from hardset.text.languages import Pair, find_language, get_pair
+from hardset.wording import counted
 
 _NAME = re.compile(r"(?P<test_set>[a-z][\w./-]+):(?P<direction>(?P<source>\w+)-(?P<target>\w+))", re.ASCII)
 
@@ -43,7 +44,7 @@ def read_named_test_set(given: object, pair: Pair | None) -> Sources | None:
     def column(file: str | None) -> list[str]:
         if len(lines := all_lines(Path(file)) if file else []) != len(texts) and file:
             raise HardsetError(
-                f"{file} has {len(lines)} lines for {len(texts)} sources. Delete {cache}, and try again."
+                f"{file} has {counted(len(lines), 'line')} for {len(texts)} sources. Delete {cache}, and try again."
             )
         return lines
 

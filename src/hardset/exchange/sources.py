@@ -11,6 +11,7 @@ from hardset.exchange.headings import KEYS
 from hardset.storage.hashes import digest
 from hardset.storage.tables import InputTable, printable
 from hardset.text.languages import Pair
+from hardset.wording import by_number
 
 CANARY = "CANARY GUID"
 """How the first line of WMT24's files starts. It marks the file as test data, and is no item."""
@@ -121,8 +122,9 @@ class Sources:
             if expected < filled <= len(superset) + is_canary <= len(texts) and superset.keys() >= {*self.ids}:
                 return [lines[superset[name] + is_canary] for name in self.ids]
         if not filled <= expected <= len(texts):
+            found = max(filled, min(len(texts), expected))
             raise HardsetError(
-                f"{name} has {max(filled, min(len(texts), expected))} lines, but {self.name}"
+                f"{name} has {found} {by_number(found, 'line', 'lines')}, but {self.name}"
                 f"{' with the canary' * is_canary} has {expected}. Give one line for each source, in the same order."
             )
         return lines[is_canary:expected]

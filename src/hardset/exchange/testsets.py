@@ -18,6 +18,7 @@ from hardset.storage.delimited import NumberedRow
 from hardset.storage.hashes import item_id
 from hardset.storage.tables import InputTable
 from hardset.text.languages import Pair
+from hardset.wording import counted
 
 
 def read_sources(given: Data, encoding: str = "utf-8", pair: Pair | None = None) -> Sources:
@@ -76,7 +77,11 @@ def read_memory(file: InputFile, pair: Pair | None) -> Sources | None:
     if not (texts := [source for source in found if HOLE not in source]):
         raise HardsetError(f"{file.path}: {memory.lacks(f'whole segment in {pair.source.name}')}.")
     if unspelt := len(found) - len(texts):
-        log.warning("%s: left out %d segments with a placeholder that the file does not spell out.", file.path, unspelt)
+        log.warning(
+            "%s: left out %s with a placeholder that the file does not spell out.",
+            file.path,
+            counted(unspelt, "segment"),
+        )
     return Sources(str(file.path), list(map(item_id, texts)), texts, [list(found[text]) for text in texts])
 
 

@@ -14,6 +14,7 @@ from hardset.storage.tables import printable
 from hardset.text.identification import is_other_language
 from hardset.text.languages import Pair, find_language
 from hardset.text.varieties import names_source, names_target, other_varieties
+from hardset.wording import counted
 
 _SOURCE_KEYS = ("src_text", "source_doc")
 _ID_FORMS = (
@@ -105,9 +106,8 @@ def _of_pair(file: InputFile, documents: Sequence[_Document], pair: Pair, key: s
     if not kept:
         raise HardsetError(f"{file.path}: holds no {pair}, only {', '.join(_directions(documents))}. Check --pair.")
     if len(kept) < len(ours):
-        log.warning(
-            "%s: passed over %d documents that are not in %s.", file.path, len(ours) - len(kept), pair.source.name
-        )
+        others = counted(len(ours) - len(kept), "document that is", "documents that are")
+        log.warning("%s: passed over %s not in %s.", file.path, others, pair.source.name)
     return kept
 
 

@@ -16,6 +16,7 @@ from hardset.grading.state import Gradebook
 from hardset.records import Check, Item
 from hardset.suite.storage import Suite, derive_suite, newest_descendant
 from hardset.text.languages import Language, Pair
+from hardset.wording import counted
 
 
 def finish(parent: Suite, book: Gradebook, output: Path | None, evaluate_arguments: str) -> tuple[Suite, list[str]]:
@@ -45,8 +46,9 @@ def finish(parent: Suite, book: Gradebook, output: Path | None, evaluate_argumen
     accepted, rejected = sum(len(check.accept) for check in checks), sum(len(check.reject) for check in checks)
     change = {
         "kind": "grading",
-        "summary": f"Graded for {book.pair}. The checks of {len(checks):,} items accept {accepted:,} forms and reject "
-        f"{rejected:,}. They decide {outputs - undecided:,} of the {outputs:,} outputs that were graded."
+        "summary": f"Graded for {book.pair}. The checks of {counted(len(checks), 'item')} accept "
+        f"{counted(accepted, 'form')} and reject {rejected:,}. They decide {outputs - undecided:,} of the "
+        f"{counted(outputs, 'output that was', 'outputs that were')} graded."
         + "".join(f" {describe_labels(labels)}" for labels in model_labels(checks)),
         "target": target.code,
         "outputs": outputs,
@@ -56,7 +58,7 @@ def finish(parent: Suite, book: Gradebook, output: Path | None, evaluate_argumen
     }
     suite, written = derive_suite(base, items, spares, change, output)
     return suite, [
-        f"Wrote {suite.path}, with checks for {len(checks):,} items."
+        f"Wrote {suite.path}, with checks for {counted(len(checks), 'item')}."
         if written
         else f"{suite.path} already holds exactly these checks, so nothing was written.",
         f"Outputs that remain undecided: {undecided:,} of {outputs:,}.",

@@ -32,7 +32,7 @@ def ask_judge(
                 texts = item.source, item.focus_text, item.reason, row.rendering.example, text
                 asked.append((question, row, RenderingQuestion(*languages, *texts)))
     is_proven = any(row.model == model.name for own in rows for row in own.values())
-    verdicts = model.ask((put for _, _, put in asked), "renderings", is_proven)
+    verdicts = model.ask((put for _, _, put in asked), "rendering", is_proven)
     return [
         judge(pair, JOURNAL, question, row, verdicts[put], row.text).model_copy(update={"model": model.name})
         for question, row, put in asked

@@ -78,7 +78,7 @@ class GradingStatus:
             + (f" ({len(self.disputed):,} disputed)" if self.disputed else "")
             + f". Undecided outputs: {undecided:,} of {outputs:,}."
         )
-        people = describe_reviewers(self.reviewers, self.agreements, "renderings")
+        people = describe_reviewers(self.reviewers, self.agreements, "rendering")
         return [totals, *(people if self.reviewers or not self.models else []), *map(describe_labels, self.models)]
 
     def remarks(self) -> list[str]:

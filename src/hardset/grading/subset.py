@@ -24,6 +24,7 @@ from hardset.storage.paths import StrPath, as_path
 from hardset.storage.writing import is_taken
 from hardset.suite.manifest import SUBSET, Manifest, SelectionModel
 from hardset.suite.storage import Suite, as_suite, check_destination, derive_suite, read_manifest, require_manifest
+from hardset.wording import counted
 
 _REMEDY = (
     "Give the items a focus and two outputs each, or pass --reference FILE, --scores FILE, or a metric that needs no "
@@ -81,7 +82,8 @@ def subset(
     items = [parent.items[place] for place in sorted(place for places in kept.values() for place in places)]
     change = {
         "kind": SUBSET,
-        "summary": f"Of the {len(parent):,} items of {manifest.name}, {len(items):,} were kept as a subset.",
+        "summary": f"Of the {counted(len(parent), 'item')} of {manifest.name}, "
+        f"{counted(len(items), 'was', 'were')} kept as a subset.",
         "size": size,
         "seed": options.seed,
         "pair": str(inputs.pair),
@@ -138,7 +140,11 @@ def _kept_by(category: str, places: list[int], rated: Mapping[int, ItemHardness]
 
 
 def _shortfalls(kept: Mapping[str, list[int]], rated: Mapping[int, ItemHardness], size: int) -> list[str]:
-    notes = [f"{name} has only {len(places):,} items to keep." for name, places in kept.items() if len(places) < size]
+    notes = [
+        f"{name} has only {counted(len(places), 'item')} to keep."
+        for name, places in kept.items()
+        if len(places) < size
+    ]
     hard = {name: places for name, places in kept.items() if name != CONTROL}
     if drawn := [name for name, places in hard.items() if any(rated[at].basis == "chance" for at in places)]:
         notes.append(f"Items of {', '.join(drawn)} were drawn at random, since nothing tells which are hard. {_REMEDY}")

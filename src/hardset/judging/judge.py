@@ -14,6 +14,7 @@ from hardset.progress import Bar, log, progress_bar
 from hardset.storage.hashes import digest
 from hardset.storage.tables import printable
 from hardset.systems.chat import Answer, open_chat
+from hardset.wording import counted
 
 ATTEMPTS = 3
 RETRY_TEMPERATURE = 0.5
@@ -42,31 +43,30 @@ class Judge:
         self.database = cache_folder("judgements") / f"{scope[:32]}.sqlite"
 
     def ask(
-        self, questions: Iterable[Question[Finding]], things: str, is_proven: bool = False
+        self, questions: Iterable[Question[Finding]], thing: str, is_proven: bool = False
     ) -> dict[Question[Finding], Finding]:
         """Return what the model finds, for each question that gets a readable answer.
 
-        The log first says how many requests it will take, and calls the questions `things`. Each answer is cached as
+        The log first says how many requests it will take, and calls a question a `thing`. Each answer is cached as
         it comes, so a run that is cut short loses none. A model that gives no readable answer at all raises a
         HardsetError, unless it `is_proven` by its answers to other questions.
         """
         hearing = _Hearing(self, list(dict.fromkeys(questions)), is_proven)
         waiting = hearing.waiting()
         log.info(
-            "The judge %s needs %s for %s distinct %s%s.",
+            "The judge %s needs %s for %s%s.",
             self.name,
-            f"{len(waiting):,} request{'s' * (len(waiting) != 1)}",
-            f"{len(hearing.keys):,}",
-            things,
-            f", of which {len(hearing.found):,} are cached" * bool(hearing.found),
+            counted(len(waiting), "request"),
+            counted(len(hearing.keys), f"distinct {thing}"),
+            f", of which {counted(len(hearing.found), 'is', 'are')} cached" * bool(hearing.found),
         )
-        with progress_bar("Judging", len(waiting), f" {things}", show=bool(waiting)) as bar:
+        with progress_bar("Judging", len(waiting), f" {thing}s", show=bool(waiting)) as bar:
             trial = [] if hearing.has_answered else waiting[:TRIAL_QUESTIONS]
             hearing.hear(trial, bar)
             if trial and not hearing.found:
                 raise HardsetError(
                     f"The judge {self.name} gave no readable answer in {ATTEMPTS} attempts at each of the first "
-                    f"{things} ({hearing.commonest_failure()}). Name a model that can answer in JSON, or a server "
+                    f"{thing}s ({hearing.commonest_failure()}). Name a model that can answer in JSON, or a server "
                     "that has structured output."
                 )
             rest = waiting[len(trial) :]

@@ -61,5 +61,5 @@ class JudgeMetric(SegmentMetric):
             if not question.translation.strip():
                 self._assessed[question] = _ALL_LEFT_OUT if question.source.strip() else Assessment(100, [])
         if new := [question for question in questions if question not in self._assessed]:
-            found = self._judge.ask(new, "outputs")
+            found = self._judge.ask(new, "output")
             self._assessed |= {question: found.get(question, _UNANSWERED) for question in new}

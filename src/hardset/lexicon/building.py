@@ -20,6 +20,7 @@ from hardset.lexicon.schema import LexiconDescription, write_table
 from hardset.lexicon.vocabulary import Vocabulary
 from hardset.progress import progress_bar
 from hardset.text.languages import Pair
+from hardset.wording import by_number
 
 Spread = Callable[[Callable[[list[TextPair]], Counted], Iterable[list[TextPair]]], Iterable[Counted]]
 """Like `map`, perhaps on other processes."""
@@ -88,7 +89,8 @@ def build_lexicon(
     """Write the lexicon to `output`, without a Python object for each word."""
     bitexts = data.bitexts
     if alignments and len(alignments) != len(bitexts):
-        raise HardsetError(f"Give one --alignments file for each of the {len(bitexts)} parallel corpora.")
+        corpora = by_number(len(bitexts), "the parallel corpus", f"each of the {len(bitexts)} parallel corpora")
+        raise HardsetError(f"Give one --alignments file for {corpora}.")
     folder = cache_folder("lexicons")
     try:
         with _spool() as links, _spool() as fingerprints:

@@ -18,6 +18,7 @@ from hardset.storage.paths import as_names
 from hardset.storage.reading import iter_lines
 from hardset.text.identification import in_language
 from hardset.text.languages import Pair
+from hardset.wording import by_number
 
 PROBE_LINES = 500
 PROBE_CHARACTERS = 2_000
@@ -59,13 +60,14 @@ class Bitext:
         if odd > max(1, MAX_ODD_SHARE * number):
             raise HardsetError(f"{problem} ({odd} such lines). Write source TAB target on every line.")
         if odd:
-            log.warning("%s (%d such lines). They are left out.", problem, odd)
+            log.warning("%s%s left out.", problem, by_number(odd, ". It is", f" ({odd} such lines). They are"))
 
     def _aligned_rows(self) -> Iterator[tuple[str, str]]:
         lines = zip_longest(*(iter_lines(file, self.encoding) for file in self.files))
         for left, right in lines:
             if (left is None or right is None) and (left or right or "").strip():
-                counts = (f"{file} has {sum(1 for _ in iter_lines(file, self.encoding))} lines" for file in self.files)
+                sizes = ((file, sum(1 for _ in iter_lines(file, self.encoding))) for file in self.files)
+                counts = (f"{file} has {size} {by_number(size, 'line', 'lines')}" for file, size in sizes)
                 raise HardsetError(f"{', but '.join(counts)}. Aligned files need one line for each pair.")
             yield left or "", right or ""
 

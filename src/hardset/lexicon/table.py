@@ -13,6 +13,7 @@ from hardset.errors import HardsetError
 from hardset.lexicon.schema import WORD_COLUMNS, LexiconDescription
 from hardset.records import WordEntry
 from hardset.text.languages import Pair, get_pair
+from hardset.wording import counted
 
 _SIGNS_OF_DAMAGE = (OSError, pa.ArrowException, LookupError, TypeError, ValueError)
 _DAMAGED = "not a readable lexicon. Make one with `hardset lexicon`."
@@ -31,7 +32,8 @@ class Lexicon:
     """What a shipped lexicon says of meanings is in the tables of `hardset.lexicon.meanings` already."""
 
     def __repr__(self) -> str:
-        return f"<Lexicon {self.about.pair}: {len(self.entries):,} words from {self.about.pairs:,} sentence pairs>"
+        words, pairs = counted(len(self.entries), "word"), counted(self.about.pairs, "sentence pair")
+        return f"<Lexicon {self.about.pair}: {words} from {pairs}>"
 
 
 def read_lexicon(path: Path, pair: Pair) -> Lexicon:

@@ -28,6 +28,7 @@ from hardset.storage.paths import StrPath, optional_path
 from hardset.storage.tables import tsv
 from hardset.suite.recipe import RecipeLike, load_recipe
 from hardset.text.languages import Language, Pair, require_splittable
+from hardset.wording import counted
 
 MAX_PARSED_CHARACTERS = 2_000
 
@@ -70,7 +71,7 @@ class Ratings:
         return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
     def __repr__(self) -> str:
-        return f"<Ratings of {len(self):,} sources: {', '.join(self.scores)}>"
+        return f"<Ratings of {counted(len(self), 'source')}: {', '.join(self.scores)}>"
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame with a row for each source."""

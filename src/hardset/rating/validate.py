@@ -27,6 +27,7 @@ from hardset.storage.remote import check_earlier_output, check_output_file, publ
 from hardset.storage.tables import tsv
 from hardset.suite.storage import Suite
 from hardset.text.languages import Language, get_pair
+from hardset.wording import counted
 
 MIN_SOURCES = 50
 
@@ -160,11 +161,13 @@ def _read(given: Suite | Data, pair: str, options: ValidateOptions) -> RatedSour
     else:
         rated = read_rated(given, options.column, options.encoding)
     if len(rated.texts) < MIN_SOURCES:
-        raise HardsetError(f"{path}: only {len(rated.texts)} sources have a score. Give {MIN_SOURCES} or more.")
+        scored = counted(len(rated.texts), "source has", "sources have")
+        raise HardsetError(f"{path}: only {scored} a score. Give {MIN_SOURCES} or more.")
     if np.nanmin(rated.scores) == np.nanmax(rated.scores):
         raise HardsetError(f"{path}: all scores are the same. Check the column.")
     if len(set(rated.groups)) < MIN_SOURCES / 5:
-        log.warning("With only %s documents, intervals treat the sources as independent.", len(set(rated.groups)))
+        documents = counted(len(set(rated.groups)), "document")
+        log.warning("With only %s, intervals treat the sources as independent.", documents)
         rated.groups = rated.texts
     rated.name = readable(rated.name)
     rated.scores *= -1 if options.lower_is_better else 1

@@ -12,6 +12,7 @@ from hardset.results import BLOCK_BYTES, TABLES, About, Evaluation, Packed, with
 from hardset.storage.reading import open_bytes
 from hardset.storage.tables import InputTable, read_table, tsv
 from hardset.storage.writing import is_taken, json_document, new_folder
+from hardset.wording import counted
 
 ABOUT, PAGE = "results.json", "report.html"
 _TEXTS = {"items": "items.jsonl.gz", "outputs": "outputs.jsonl.gz"}
@@ -112,5 +113,5 @@ def _read_texts(path: Path, expected: int) -> Packed:
         # A block's worth of whole lines at a time, which is quicker than line by line.
         packed = Packed.of(iter(lambda: stream.read(BLOCK_BYTES - 1) + stream.readline(), b""))
     if len(packed) != expected:
-        raise HardsetError(f"{path} has {len(packed)} of {expected} items. Restore it, or evaluate again.")
+        raise HardsetError(f"{path} has {len(packed)} of {counted(expected, 'item')}. Restore it, or evaluate again.")
     return packed

@@ -146,10 +146,11 @@ def print_suite(suite: Suite) -> None:
     """Print a few items of each category of a mined suite, with their focus and reason."""
     items, members = suite.items, category_members(suite.items)
     for name, examples in examples_of(items).items():
-        click.echo("\n" + _bold(f"{name} ({len(members[name])} items)"))
+        click.echo("\n" + _bold(f"{name} ({counted(len(members[name]), 'item')})"))
         for item in examples:
             click.echo(f"  {_with_evidence(item)}")
             reason = item.evidence.get("summary", "random") + (f"  [{item.title}]" if item.title else "")
             click.secho(f"    {printable(reason)}", dim=True)
     counts = require_manifest(suite).sentences
-    click.echo(f"\n{len(items):,} items from a pool of {counts['pool']:,} sentences ({counts['seen']:,} read).")
+    pool = counted(counts["pool"], "sentence")
+    click.echo(f"\n{counted(len(items), 'item')} from a pool of {pool} ({counts['seen']:,} read).")

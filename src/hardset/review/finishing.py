@@ -12,6 +12,7 @@ from hardset.review.state import Review
 from hardset.review.status import ReviewStatus
 from hardset.suite.manifest import Manifest
 from hardset.suite.storage import Suite, derive_suite, newest_descendant
+from hardset.wording import by_number, counted
 
 _KIND = "review"
 
@@ -33,13 +34,14 @@ def finish(parent: Suite, review: Review, output: Path | None, accepted_only: bo
     candidates = _final_candidates(review, base)
     items, unused = ([candidates[number] for number in numbers] for numbers in (kept, spares))
     change = _change(status, accepted_only, items)
+    held = by_number(len(items), "this item", f"these {len(items):,} items")
     suite, written = derive_suite(base, items, unused, change, output, lambda other: _is_recorded(change, other))
 
     undecided = sum(count.undecided for count in status.counts)
     notes = [
-        f"Wrote {suite.path}, with {len(items):,} items."
+        f"Wrote {suite.path}, with {counted(len(items), 'item')}."
         if written
-        else f"{suite.path} already holds exactly these {len(items):,} items, so nothing was written."
+        else f"{suite.path} already holds exactly {held}, so nothing was written."
     ]
     if undecided:
         notes.append(f"Undecided items {'left out' if accepted_only else 'kept unchecked'}: {undecided:,}.")

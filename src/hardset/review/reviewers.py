@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from hardset.errors import HardsetError
+from hardset.wording import counted
 
 _NAME = re.compile(r"\w[\w.@-]{0,59}")
 
@@ -63,13 +64,13 @@ def agreements(votes: Mapping[str, Sequence[Vote]]) -> list[Agreement]:
     return found
 
 
-def describe_reviewers(decided: Mapping[str, int], compared: Iterable[Agreement], things: str) -> list[str]:
-    """Return lines that say who decided how many of the `things`, and how far each two of them agree."""
+def describe_reviewers(decided: Mapping[str, int], compared: Iterable[Agreement], thing: str) -> list[str]:
+    """Return lines that say who decided how often on a `thing`, and how far each two of them agree."""
     lines = [f"Decided by: {', '.join(f'{name} ({count:,})' for name, count in decided.items()) or 'nobody yet'}."]
     for found in compared:
         kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
         lines.append(
-            f"{' and '.join(found.reviewers)} agree on {found.agreed:,} of the {found.shared:,} {things} that both "
-            f"decided ({found.agreed / found.shared:.0%}; Cohen's kappa {kappa})."
+            f"{' and '.join(found.reviewers)} agree on {found.agreed:,} of the {counted(found.shared, thing)} that "
+            f"both decided ({found.agreed / found.shared:.0%}; Cohen's kappa {kappa})."
         )
     return lines

@@ -9,6 +9,7 @@ from hardset.review.comments import describe_comments
 from hardset.review.decisions import spoken
 from hardset.review.quotas import QuotaCount
 from hardset.review.reviewers import Agreement, describe_reviewers
+from hardset.wording import counted
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class ReviewStatus:
         )
         reasons = ", ".join(f"{spoken(reason)} {count:,}" for reason, count in self.reasons.items())
         return (
-            f"Of {quota:,} places: {accepted:,} accepted, {undecided:,} undecided, {unfilled:,} without a spare. "
+            f"Of {counted(quota, 'place')}: {accepted:,} accepted, {undecided:,} undecided, "
+            f"{unfilled:,} without a spare. "
             f"Rejected: {rejected:,}{f' ({reasons})' if reasons else ''}."
             + (f" Spares from another length stratum: {borrowed:,}." if borrowed else "")
         )
@@ -56,7 +58,7 @@ class ReviewStatus:
             "Candidates with comments": len(self.comments),
         }
         further = " ".join(f"{name}: {count:,}." for name, count in counts.items() if count)
-        people = describe_reviewers(self.reviewers, self.agreements, "candidates")
+        people = describe_reviewers(self.reviewers, self.agreements, "candidate")
         return [self.totals(), *people, *filter(None, [further])]
 
     def remarks(self) -> list[str]:

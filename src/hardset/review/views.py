@@ -19,6 +19,7 @@ from hardset.review.quotas import group_of
 from hardset.review.server import Reply, marked
 from hardset.review.state import Review
 from hardset.storage.hashes import digest
+from hardset.wording import counted
 
 _OUTCOMES = {OPEN: "", ACCEPT: "accepted", SKIP: "skipped"}
 
@@ -98,7 +99,7 @@ def receipt(review: Review, decision: Decision, undone: bool = False) -> Reply:
     kind, subject = decision.subject
     if kind == WORD:
         count, is_restored = len(review.affected(decision.subject)), (decision.verdict == RESTORE) != undone
-        what = f"the word “{subject}”, and {count:,} candidate{'s' * (count != 1)} with it"
+        what = f"the word “{subject}”, and {counted(count, 'candidate')} with it"
         text = f"Restored {what}" if is_restored else f"Saved: rejected {what}"
         return {"text": text, "verdict": "" if is_restored else decision.verdict}
     is_verdict = not decision.corrected and decision.comment is None

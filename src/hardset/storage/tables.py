@@ -12,6 +12,7 @@ from typing import Any
 from hardset.errors import HardsetError
 from hardset.storage.delimited import DELIMITERS, one_column, split_rows
 from hardset.storage.reading import all_lines
+from hardset.wording import counted
 
 MAX_COLUMNS, MAX_CELLS = 1_000, 50_000_000
 _TITLE_LINES = 20
@@ -98,8 +99,8 @@ def check_header(path: Path, place: str, columns: list[str], rows: int) -> None:
 def _record(path: Path, line: int, columns: list[str], cells: list[str]) -> dict[str, str]:
     if any(map(str.strip, cells[len(columns) :])):
         raise HardsetError(
-            f"{path}, line {line}: {len(cells)} cells under {len(columns)} headings. Quote or remove the "
-            "separator inside a cell."
+            f"{path}, line {line}: {len(cells)} cells under {counted(len(columns), 'heading')}. Quote or remove "
+            "the separator inside a cell."
         )
     return dict(zip(columns, map(str.strip, cells + [""] * len(columns)), strict=False))
 

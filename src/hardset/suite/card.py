@@ -10,6 +10,7 @@ from hardset.records import Item, category_members
 from hardset.storage.tables import printable
 from hardset.suite.manifest import Manifest
 from hardset.suite.meanings import category_meanings, construction_counts, construction_meanings
+from hardset.wording import by_number, counted
 
 _WIKIPEDIA_URL = re.compile(r"https?://(?:[\w-]+\.)*wikipedia\.org/", re.IGNORECASE)
 _FILES = (
@@ -51,7 +52,7 @@ def render_card(manifest: Manifest, items: Sequence[Item], files: str = _FILES) 
         "",
         f"{files} "
         + ("The items were chosen automatically. " if mined else "")
-        + (f"{referenced} of the {len(items)} items have" if referenced else "They come without")
+        + (_share_with(referenced, len(items)) if referenced else "They come without")
         + " reference translations.",
         "",
         *_section("Constructions", constructions),
@@ -84,7 +85,7 @@ def licence_text(manifest: Manifest | None, items: Sequence[Item], as_markdown: 
     if count == len(items):
         share, others = "The sentences are", stated and f" Further terms: {stated}"
     else:
-        share = f"Of the {len(items)} sentences, {count} {'is' if count == 1 else 'are'}"
+        share = f"Of the {len(items)} sentences, {count} {by_number(count, 'is', 'are')}"
         others = f" The others have these terms: {stated}" if stated else " The others keep the terms of their origin."
     return (
         f"{share} from Wikipedia. Its text is the work of its contributors, under "
@@ -102,6 +103,10 @@ def licence_id(manifest: Manifest | None, items: Sequence[Item]) -> str:
 def _from_wikipedia(manifest: Manifest | None, items: Sequence[Item]) -> int:
     """Any wiki's dump looks like Wikipedia's, so only the address tells. In an adopted table it may be a citation."""
     return sum(bool(_WIKIPEDIA_URL.match(item.url)) for item in items) if manifest and manifest.is_mined else 0
+
+
+def _share_with(count: int, items: int) -> str:
+    return f"{count:,} of the {counted(items, 'item')} {by_number(count, 'has', 'have')}"
 
 
 def _section(title: str, points: Sequence[str]) -> list[str]:

@@ -20,6 +20,7 @@ from hardset.storage.reading import iter_records
 from hardset.storage.writing import check_outside_suites, check_writable, is_taken, json_document, json_line, new_folder
 from hardset.suite.card import render_card
 from hardset.suite.manifest import SUBSET, Manifest
+from hardset.wording import counted
 
 ITEMS, SPARES, MANIFEST, CARD = "items.jsonl", "spares.jsonl", "manifest.json", "README.md"
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
@@ -55,7 +56,7 @@ class Suite:
 
     def __repr__(self) -> str:
         version = f" {self.manifest.version} ({self.manifest.pair})" if self.manifest else ""
-        return f"<Suite {self.name}{version}: {len(self):,} items, {len(self.spares):,} spares>"
+        return f"<Suite {self.name}{version}: {counted(len(self), 'item')}, {counted(len(self.spares), 'spare')}>"
 
     @property
     def name(self) -> str:

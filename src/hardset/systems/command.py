@@ -15,6 +15,7 @@ from hardset.storage.tables import printable
 from hardset.systems.base import RESUMING, Backend, Generation, SampleRequest, Sampling
 from hardset.systems.programs import Outcome, run_filter
 from hardset.systems.prompts import Context, Prompt
+from hardset.wording import by_number, counted
 
 TIMEOUT_SECONDS = 600
 FIRST_BATCH, LARGEST_BATCH, GROWTH = 16, 4096, 4
@@ -95,14 +96,15 @@ class CommandBackend(Backend):
         if outcome.overflowed:
             return "it writes without end", line_for_line
         if outcome.status is None:
-            return f"it timed out after {self._timeout:g} seconds", "Raise --timeout, or lower --batch-size."
+            limit = f"{self._timeout:g} {by_number(self._timeout, 'second', 'seconds')}"
+            return f"it timed out after {limit}", "Raise --timeout, or lower --batch-size."
         if outcome.status:
             how = f"exit status {outcome.status}" if outcome.status > 0 else f"signal {-outcome.status}"
             return f"it failed with {how}", "Mend it, or find the source at fault with --batch-size 1."
         if translations is None:
             return "its output is not UTF-8", "Make it read and write UTF-8."
         if len(translations) != sent:
-            return f"it wrote {len(translations)} lines for the {sent} that it was given", line_for_line
+            return f"it wrote {counted(len(translations), 'line')} for the {sent:,} that it was given", line_for_line
         return None
 
     def _without_secrets(self, text: str) -> str:

@@ -8,6 +8,7 @@ from types import CodeType, FunctionType, MethodType
 from hardset.errors import HardsetError
 from hardset.storage.hashes import digest
 from hardset.systems.base import RESUMING, Backend, TranslationTask
+from hardset.wording import counted
 
 TranslateFunction = Callable[[list[str]], Iterable[str | None]]
 BATCH_SIZE = 32
@@ -34,19 +35,20 @@ class FunctionBackend(Backend):
             is_list = isinstance(answer, Iterable) and not isinstance(answer, str | bytes | Mapping | Set)
             texts = list(answer) if is_list else []
         except Exception as error:  # the traceback leads into the caller's own code
-            error.add_note(f"hardset called {self._function_name} with a list of {len(tasks)} sources. {RESUMING}")
+            given = counted(len(tasks), "source")
+            error.add_note(f"hardset called {self._function_name} with a list of {given}. {RESUMING}")
             raise
         if not is_list:
             fault = f"a {type(answer).__name__}"
         elif len(texts) != len(tasks):
-            fault = f"{len(texts)} translations"
+            fault = counted(len(texts), "translation")
         elif others := [text for text in texts if not isinstance(text, str | None)]:
             fault = f"a list that holds a {type(others[0]).__name__}"
         else:
             self.failure = f"{self._function_name} returned None"
             return [text if text is None else str(text) for text in texts]  # numpy's strings are no JSON
         raise HardsetError(
-            f"The function {self._function_name} returned {fault} for {len(tasks)} sources. "
+            f"The function {self._function_name} returned {fault} for {counted(len(tasks), 'source')}. "
             f"Return a list with one string for each source, in their order. {RESUMING}"
         )
 

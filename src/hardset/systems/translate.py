@@ -32,6 +32,7 @@ from hardset.systems.function import FunctionBackend, TranslateFunction
 from hardset.systems.prompts import NO_CONTEXT, TEMPLATES, Context, Prompt, default_shots
 from hardset.systems.registry import open_backend
 from hardset.text.languages import Pair
+from hardset.wording import counted
 
 DEFAULT_SAMPLES = 10
 SPARE_TOKENS = 48
@@ -172,7 +173,7 @@ def translate(
         requests = list(_requests(sources, around, done, n, options))
         wanted = sum(request.count for request in requests)
         mode = f" ({translator.mode})" if translator.takes_sampling else ""  # a program or a function has none
-        log.info("Drawing %s samples from %s%s.", f"{wanted:,}", settings.model, mode)
+        log.info("Drawing %s from %s%s.", counted(wanted, "sample"), settings.model, mode)
         written = [request for request in requests if request.source.strip()]
         with progress_bar("Translating", wanted, " samples") as bar:
             for generations in translator.generate(written, prompt, sampling):
@@ -192,8 +193,8 @@ def translate(
         run.sort(sources)
     if (added := len(run.records) - before) < wanted:
         raise HardsetError(
-            f"{output}: {wanted - added} of {wanted} samples failed ({translator.failure}). The rest are kept; "
-            "run the same command again to retry them."
+            f"{output}: {wanted - added:,} of {counted(wanted, 'sample')} failed ({translator.failure}). The rest are "
+            "kept; run the same command again to retry them."
         )
     _write_submission(Path(output), sources, run.records)
     flags = Counter(flag for row in run.records for flag in row["flags"])

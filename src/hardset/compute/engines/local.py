@@ -17,6 +17,7 @@ import loky
 from hardset.compute.engines.base import RETRIES, SHARDS_A_WORKER, Engine, Result, Shard, available_cores
 from hardset.errors import HardsetError
 from hardset.progress import log
+from hardset.wording import counted
 
 _FEWEST_SHARDS = 3
 """Fewer are not worth starting processes for."""
@@ -104,7 +105,7 @@ class LocalEngine(Engine[Shard, Result]):
                 )
             self.close()
             size = max(1, workers >> deaths)
-            log.warning("A worker died. Going on with %d new ones.", size)
+            log.warning("A worker died. Going on with %s.", counted(size, "new one"))
             for place, (shard, future) in enumerate(list(pending)):
                 if not future.done() or future.exception():
                     pending[place] = shard, self._submit(shard, size)
