@@ -1,6 +1,6 @@
 import pytest
 
-from hardset.corpus.whole_sentences import sentence_flaw
+from hardset.corpus.whole_sentences import proven_whole, sentence_flaw
 from hardset.text.languages import get_language
 
 # Invented: whole sentences, and lines that pass the gate but are none.
@@ -60,3 +60,25 @@ def test_whole_sentences_pass_and_captions_do_not(code):
 )
 def test_reasons(text, flaw):
     assert sentence_flaw(get_language("en"), text) == flaw
+
+
+def test_only_plain_wording_proves_a_sentence_whole():
+    whole = {
+        "The mill was closed in 1920.": [],
+        "After the flood, she left for good.": [],
+        "In 1920 the miller leased his share.": [],
+        "Oakford is a village in Devon.": [(0, 7)],
+    }
+    doubtful = [
+        *CASES["en"][1],
+        "Also was a member of the council.",
+        "Although the mill was closed in 1920.",
+        "A mill that was closed in 1920.",
+        "The house he was born in.",
+        "An inn called the Red Lion.",
+        "In 1920 was elected mayor.",
+        "The first mill to have a turbine.",
+        "The last will of the miller.",
+    ]
+    assert proven_whole(get_language("en"), [*whole, *doubtful]) == whole
+    assert not proven_whole(get_language("de"), CASES["de"][0])

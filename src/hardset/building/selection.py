@@ -1,81 +1,40 @@
 """Choose each category's items and spares from a measured pool."""
 
 import math
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.building.admission import NO_EVIDENCE, PUT_OFF, Admission, Ledger
+from hardset.building.admission import NO_EVIDENCE, Admission, Ledger
 from hardset.building.control import control_tiers
 from hardset.building.eligibility import Eligibility
-from hardset.building.pool import Pool, kind_number
+from hardset.building.filling import Category, Filling
+from hardset.building.pool import Pool
 from hardset.building.queues import CORE, Queue, Queued
 from hardset.building.reranking import Rater, joint_ratings
-from hardset.building.spread import kind_quota
 from hardset.difficulty.dimension import Dimension
 from hardset.difficulty.parsing import CachedParser
-from hardset.progress import Bar, progress_bar
 from hardset.records import CONTROL, PARTNER, Item, Sentence
-from hardset.stats.arrays import Indices
 from hardset.stats.strata import Tiers, quotas
 from hardset.storage.hashes import item_id
 from hardset.suite.recipe import Recipe
-
-DRAWN_A_ROUND = 256
-"""So many candidates are parsed together. More would keep more workers busy, but fewer are then parsed in vain."""
 
 Eligible = tuple[list[Tiers], NDArray[np.uint32]]
 """A category's tiers in each stratum or half, and the kind of each sentence of the pool."""
 
 
-@dataclass
-class _Category:
-    name: str
-    queues: list[Queue]
-    kinds: NDArray[np.uint32]
-    ledger: Ledger
-    kind_share: float = 0
-    refused: dict[int, str] = field(default_factory=dict)
-    """Why each candidate was passed over, by its place."""
-
-    @property
-    def eligible(self) -> Indices:
-        return np.unique(np.concatenate([tier for queue in self.queues for tier in queue.tiers]))
-
-    def pass_over(self, queue: Queue, candidate: Queued, reason: str) -> None:
-        self.refused[candidate.place] = reason
-        if reason in PUT_OFF:
-            queue.put_off.append(candidate)
-
-
-@dataclass
-class _Picks:
+class _Picks(NamedTuple):
     """The items, or the spares, of one category."""
 
-    kind_quota: int
-    items: dict[int, Item] = field(default_factory=dict)
+    items: dict[int, Item]
     """By their places in the pool."""
-    kinds: Counter[int] = field(default_factory=Counter)
-    borrowed: int = 0
-    """So many stand in for a stratum that ran dry."""
-    beyond_topic_cap: int = 0
-
-    def excess(self, kind: int) -> int:
-        return max(0, self.kinds[kind] + 1 - self.kind_quota)
-
-
-class _Drawn(NamedTuple):
-    """A candidate that counts towards its kind and tier while it waits to be admitted."""
-
-    turn: int
-    """The number of the queue whose turn it fills."""
-    queue: Queue
-    candidate: Queued
+    borrowed: int
+    beyond_topic_cap: int
 
 
 @dataclass
@@ -97,7 +56,7 @@ class Selector:
         self, pool: Pool, eligibility: Eligibility, recipe: Recipe, parser: CachedParser, raters: Sequence[Rater]
     ) -> None:
         self._pool, self._eligibility, self._recipe = pool, eligibility, recipe
-        self._parse, self._raters = parser, raters
+        self._raters = raters
         self._admission = Admission(pool, recipe, parser)
         self._partners: dict[int, Item] = {}
 
@@ -113,7 +72,7 @@ class Selector:
             self._open([control], ())
             items[CONTROL], in_turn = self._fill(control, 1), [*in_turn, control]
         report = {name: self._report(category, items[name]) for name, category in categories.items()}
-        spares = {category.name: self._fill(category, self._recipe.spares) for category in in_turn}
+        spares = {category.name: self._fill(category, self._recipe.spare_share) for category in in_turn}
         return Selection(
             [item for name, category in categories.items() for item in _by_half(category, items[name])],
             [item for name, category in categories.items() for item in _by_half(category, spares[name])],
@@ -125,25 +84,25 @@ class Selector:
         """Without an estimator, a dimension with halves wants the very extremes, and nothing can stand in for those."""
         return -1 if dimension.halves and not self._eligibility.has_estimator else dimension.turn
 
-    def _category(self, dimension: Dimension, tiers: list[Tiers], kinds: NDArray[np.uint32]) -> _Category:
+    def _category(self, dimension: Dimension, tiers: list[Tiers], kinds: NDArray[np.uint32]) -> Category:
         size = self._recipe.size
         if dimension.halves:
             queues = map(Queue, tiers, [size // 2, size - size // 2], [0, 0], dimension.halves)
         else:
             shares = quotas(self._eligibility.strata[self._eligibility.sample], size)
             queues = map(Queue, tiers, shares, [self._recipe.selection.outside_core] * len(shares))
-        return _Category(dimension.name, list(queues), kinds, Ledger(dimension), dimension.kind_share)
+        return Category(dimension.name, list(queues), kinds, Ledger(dimension), dimension.kind_share)
 
-    def _control(self, matched: Sequence[_Picks]) -> _Category:
+    def _control(self, matched: Sequence[_Picks]) -> Category:
         """Its strata are filled as those of the `matched` categories were."""
         hard = {place: item for picks in matched for place, item in picks.items.items()}
         tiers, partners = control_tiers(self._pool.figures, self._eligibility, [list(picks.items) for picks in matched])
         self._partners = {place: hard[partner] for place, partner in partners.items()}
         shares = quotas(self._eligibility.strata[list(hard) or self._eligibility.sample], self._recipe.size)
         queues = [Queue(own, share, 0) for own, share in zip(tiers, chain(shares, [0] * len(tiers)), strict=False)]
-        return _Category(CONTROL, queues, np.zeros(len(self._pool), np.uint32), Ledger(None))
+        return Category(CONTROL, queues, np.zeros(len(self._pool), np.uint32), Ledger(None))
 
-    def _open(self, categories: list[_Category], raters: Sequence[Rater]) -> None:
+    def _open(self, categories: list[Category], raters: Sequence[Rater]) -> None:
         """Have the raters put the head of each queue in order, and open the queue."""
         queues = [(category, queue) for category in categories for queue in category.queues]
         shortlists = [heads for category in categories if raters for heads in self._shortlists(category)]
@@ -151,100 +110,28 @@ class Selector:
         for category, queue in queues:
             queue.open(self._eligibility.predicted, category.kinds, [next(ratings), next(ratings)] if raters else None)
 
-    def _shortlists(self, category: _Category) -> list[list[Item]]:
+    def _shortlists(self, category: Category) -> list[list[Item]]:
         """Return the head of each tier of each queue. Candidates without evidence make way for the next ones."""
-        factor, ledger = (1 + self._recipe.spares) * self._recipe.selection.shortlist, category.ledger
+        factor, ledger = (1 + self._recipe.spare_share) * self._recipe.selection.shortlist, category.ledger
         while True:
             heads = [
                 head for queue in category.queues for head in queue.heads(factor, category.kinds, category.kind_share)
             ]
             self._admission.examine(ledger, places := np.concatenate(heads).tolist())
-            if not (lacking := [place for place in places if not ledger.examined.get(place, (None, None))[1]]):
+            if not all(place in ledger.examined for place in places):  # the parser's budget is spent
+                lacking = np.setdiff1d(category.eligible, list(ledger.examined)).tolist()
+            elif not (lacking := [place for place in places if not ledger.examined[place][1]]):
                 return [[self._item(category, place) for place in head.tolist()] for head in heads]
             for queue in category.queues:
                 queue.drop(lacking)
 
-    def _fill(self, category: _Category, share: float) -> _Picks:
-        """Queues take turns at the caps. The cap on topics gives way only where the category would stay short."""
-        queues, size = category.queues, round(self._recipe.size * share)
-        turns = [
-            ((turn + 0.5) / queue.quota, at)
-            for at, queue in enumerate(queues)
-            for turn in range(round(queue.quota * share))
-        ]
-        picks = _Picks(kind_quota(category.kinds[category.eligible], size, category.kind_share))
-        category.ledger.topics = self._admission.topic_cap(size)
-        with progress_bar(f"Choosing {category.name}", len(turns), " items") as bar:
-            unfilled = self._take_turns(category, picks, [at for _, at in sorted(turns)], bar)
-            category.ledger.topics = None
-            picks.beyond_topic_cap = len(unfilled) - len(self._take_turns(category, picks, unfilled, bar))
-        return picks
+    def _fill(self, category: Category, share: float) -> _Picks:
+        filling = Filling(category, self._admission, round(self._recipe.size * share))
+        filling.run()
+        items = {found.place: self._finished(category, found, queue.half) for queue, found in filling.picked}
+        return _Picks(items, filling.borrowed, filling.beyond_topic_cap)
 
-    def _take_turns(self, category: _Category, picks: _Picks, turns: list[int], bar: Bar) -> list[int]:
-        """Take an item for each turn, from its queue or else the nearest stratum's. Return the turns without one."""
-        queues = category.queues
-        for queue in queues if turns else ():
-            queue.recall()
-        dry = self._take_in_rounds(category, picks, turns, [[queue] for queue in queues], bar)
-        nearest = [
-            []
-            if queue.half
-            else [queues[other] for other in sorted(range(len(queues)), key=lambda other: abs(other - at))]
-            for at, queue in enumerate(queues)
-        ]
-        unfilled = self._take_in_rounds(category, picks, dry, nearest, bar)
-        picks.borrowed += len(dry) - len(unfilled)
-        return unfilled
-
-    def _take_in_rounds(
-        self, category: _Category, picks: _Picks, turns: list[int], sources: list[list[Queue]], bar: Bar
-    ) -> list[int]:
-        """A round draws one candidate for each of the next turns, so that little is parsed that cannot be used.
-
-        A turn draws from the first of its `sources` that has anything left. Return the turns for which none had.
-        """
-        waiting, unfilled = deque(turns), []
-        while waiting:
-            drawn: list[_Drawn] = []
-            while waiting and len(drawn) < DRAWN_A_ROUND:
-                turn = waiting.popleft()
-                if found := self._draw(category, picks, turn, sources[turn]):
-                    drawn.append(found)
-                else:
-                    unfilled.append(turn)
-            again = self._settle(category, picks, drawn)
-            waiting.extendleft(reversed(again))
-            bar.update(len(drawn) - len(again))
-        return unfilled
-
-    def _draw(self, category: _Category, picks: _Picks, turn: int, queues: list[Queue]) -> _Drawn | None:
-        for queue in queues:
-            while candidate := queue.next(picks.excess):
-                if not (reason := self._admission.refusal_by_figures(category.ledger, candidate.place)):
-                    queue.taken[candidate.tier] += 1
-                    picks.kinds[candidate.kind] += 1
-                    return _Drawn(turn, queue, candidate)
-                category.pass_over(queue, candidate, reason)
-        return None
-
-    def _settle(self, category: _Category, picks: _Picks, drawn: list[_Drawn]) -> list[int]:
-        """Take those that are admitted, and return the turns of the others."""
-        ledger, again = category.ledger, []
-        reasons = self._admission.admit(ledger, [found.candidate.place for found in drawn])
-        for (turn, queue, candidate), reason in zip(drawn, reasons, strict=True):
-            picks.kinds[candidate.kind] -= 1  # measuring may have shown another kind than mining presumed
-            if reason:
-                queue.taken[candidate.tier] -= 1
-                category.pass_over(queue, candidate, reason)
-                again.append(turn)
-                continue
-            measurement = ledger.examined[candidate.place][1]
-            picks.kinds[kind_number(measurement.kind, ledger.dimension) if measurement and ledger.dimension else 0] += 1
-            picks.items[candidate.place] = self._finished(category, candidate, queue.half)
-            category.refused.pop(candidate.place, None)
-        return again
-
-    def _item(self, category: _Category, place: int) -> Item:
+    def _item(self, category: Category, place: int) -> Item:
         sentence, found = category.ledger.examined[place]
         predicted = float(self._eligibility.predicted[place])
         return Item(
@@ -259,7 +146,7 @@ class Selector:
             **{name: getattr(sentence, name) for name in Sentence.__slots__ if name not in ("text", "links")},
         )
 
-    def _finished(self, category: _Category, candidate: Queued, half: str) -> Item:
+    def _finished(self, category: Category, candidate: Queued, half: str) -> Item:
         item = replace(self._item(category, candidate.place), half=half)
         if candidate.reranked:
             item.evidence["reranked"] = round(candidate.rating, 3)
@@ -270,7 +157,7 @@ class Selector:
             item.evidence.update({"summary": summary, PARTNER: partner.id})
         return item
 
-    def _report(self, category: _Category, picks: _Picks) -> dict[str, Any]:
+    def _report(self, category: Category, picks: _Picks) -> dict[str, Any]:
         reasons = Counter(category.refused.values())
         return {
             "wanted": self._recipe.size,
@@ -283,5 +170,5 @@ class Selector:
         }
 
 
-def _by_half(category: _Category, picks: _Picks) -> list[Item]:
+def _by_half(category: Category, picks: _Picks) -> list[Item]:
     return sorted(picks.items.values(), key=lambda item: item.half == category.queues[-1].half)

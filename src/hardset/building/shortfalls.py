@@ -9,6 +9,7 @@ from hardset.building.selection import Selection
 from hardset.difficulty.dimension import Dimension
 from hardset.records import CONTROL
 from hardset.suite.recipe import Recipe, parser_table
+from hardset.wording import by_number, counted
 
 
 def shortfalls(selection: Selection, recipe: Recipe, dimensions: Sequence[Dimension], mined_in_part: bool) -> list[str]:
@@ -23,7 +24,7 @@ def shortfalls(selection: Selection, recipe: Recipe, dimensions: Sequence[Dimens
             remedy = "Raise `keep` in the recipe" if mined_in_part else "Use a larger corpus"
         cap = _binding_cap(report["passed_over"], recipe.caps, dimension)
         notes.append(_shortfall(name, report, cap, f"{remedy}, or ask for a smaller size."))
-    notes.append(_lacking_spares(selection.report, recipe.spares))
+    notes.append(_lacking_spares(selection.report, recipe.spare_share))
     control = selection.report.get(CONTROL, {})
     has_articles = any(item.title or item.page_id for item in selection.items)
     if control and has_articles and control["from_core"] <= control["items"] / 2:
@@ -60,19 +61,22 @@ def _shortfall(name: str, report: Mapping[str, Any], cap: str, remedy: str) -> s
         reasons = ", ".join(f"{reason} {count:,}" for reason, count in Counter(report["passed_over"]).most_common())
         cause = f"The main cause is {cap} under [caps], which a recipe can raise. " if cap else ""
         return (
-            f"{name} has only {items:,} of {report['wanted']:,} items: {report['eligible']:,} sentences were "
+            f"{name} has only {items:,} of {counted(report['wanted'], 'item')}: "
+            f"{counted(report['eligible'], 'sentence was', 'sentences were')} "
             f"eligible{f' (passed over: {reasons})' if reasons else ''}. {cause}{remedy}"
         )
     if report["beyond_topic_cap"]:
-        return f"{name} could be filled only with {report['beyond_topic_cap']} items beyond a topic's share. {remedy}"
+        beyond = counted(report["beyond_topic_cap"], "item")
+        return f"{name} could be filled only with {beyond} beyond a topic's share. {remedy}"
     if report["from_nearest_stratum"] > items / 10:
         return (
             f"{name} follows the pool's lengths only in part: for {report['from_nearest_stratum']} of its "
-            f"{items} items, a neighbouring length stratum stood in. A larger corpus mends this."
+            f"{counted(items, 'item')}, a neighbouring length stratum stood in. A larger corpus mends this."
         )
     if name != CONTROL and report["from_core"] <= items / 2:
         return (
-            f"Only {report['from_core']} of the {items} {name} items are from the core, the hardest "
-            f"by that measure, because it ran out. {remedy}"
+            f"Only {report['from_core']} of the {counted(items, f'{name} item')} "
+            f"{by_number(report['from_core'], 'is', 'are')} from the core, the hardest by that measure, "
+            f"because it ran out. {remedy}"
         )
     return ""

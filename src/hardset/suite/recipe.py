@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, create_model, model_validator
 
@@ -18,6 +18,8 @@ from hardset.registry import allow_imports_from, is_class_path
 from hardset.storage.paths import StrPath
 from hardset.storage.reading import iter_lines
 
+MOST_SPARES = 1000
+"""Each spare costs a parse, and a review seldom rejects more items of one category."""
 _PLACES = (".corpus", ".parallel", ".estimator", ".rerank", ".rater", ".systems")
 _CATEGORY_FILE = re.compile(r"\.categories\..+\.(?:phrases|glossary)")
 _RATING_COLUMNS = ("predicted", "light", "encoder", "refit", "line", "source")
@@ -69,7 +71,7 @@ class Recipe(RecipeTable):
     name: str = Field(pattern=r"^\w[\w.-]*$", max_length=80)
     pair: str
     size: WholeNumber
-    spares: float = Field(ge=0, le=100)
+    spares: Annotated[float, Field(ge=0, le=100)] | Literal["auto"]
     seed: int = Field(strict=True, ge=0, lt=2**63)
     control: Switch
     strata: Annotated[int, Field(gt=0, le=100, strict=True)]
@@ -87,6 +89,11 @@ class Recipe(RecipeTable):
     def dimension_settings(self) -> dict[type[Dimension], Dimension.Settings]:
         """Return the table of each dimension, whether it is enabled or not."""
         return {dimension: getattr(self, dimension.name) for dimension in (*DIMENSIONS.values(), *self.dimensions)}
+
+    @property
+    def spare_share(self) -> float:
+        """The number of a category's spares, as a share of `size`."""
+        return min(1, MOST_SPARES / self.size) if self.spares == "auto" else self.spares
 
     @property
     def parsing(self) -> Any:
