@@ -6,7 +6,7 @@ import pytest
 from hardset import HardsetError
 from hardset.difficulty.estimators import open_estimator, write_estimator
 from hardset.difficulty.fitting import Examples, ridge
-from hardset.difficulty.light import BUCKETS, LightFeatures, word_buckets
+from hardset.difficulty.light import WORD_BUCKETS, LightFeatures, word_buckets
 from hardset.difficulty.word_batch import WordBatch
 from hardset.text.languages import get_language
 
@@ -15,16 +15,15 @@ EASY, HARD = "The university was founded in 1952 by the city.", "Her gambit back
 
 
 def test_the_matrix_and_the_quick_path_agree():
-    texts, weights = [EASY, "", HARD, "One"], np.random.default_rng(1).normal(size=BUCKETS)
-    assert LightFeatures(ENGLISH).features(texts) @ weights == pytest.approx(
-        LightFeatures.ratings(WordBatch(ENGLISH, texts), weights)
-    )
+    light = LightFeatures(ENGLISH, 1000)
+    texts, weights = [EASY, "", HARD, "One"], np.random.default_rng(1).normal(size=WORD_BUCKETS + 1000)
+    assert light.features(texts) @ weights == pytest.approx(light.ratings(WordBatch(ENGLISH, texts), weights))
 
 
 def test_stored_weights_keep_their_meaning():
     """Any change here would silently spoil every light estimator that users have stored."""
     assert word_buckets(ENGLISH, ["Gambit"]).tolist() == [[41884, 219678, 220496, 443758, 471356, 169905]]
-    assert LightFeatures(ENGLISH).features(["Her gambit"]).indices.sum() == 3776684
+    assert (LightFeatures(ENGLISH, WORD_BUCKETS).features(["Her gambit"]).indices % WORD_BUCKETS).sum() == 3776684
 
 
 def test_ridge_solves_the_normal_equations_and_learns_nothing_from_length():

@@ -16,7 +16,7 @@ from pydantic import Field, FiniteFloat
 from hardset.compute.encoder import Encoder
 from hardset.compute.models import locate
 from hardset.descriptions import StoredDescription
-from hardset.difficulty.light import BUCKETS, LightFeatures
+from hardset.difficulty.light import WORD_BUCKETS, LightFeatures
 from hardset.difficulty.word_batch import WordBatch
 from hardset.errors import HardsetError, require_extra
 from hardset.stats.arrays import Floats
@@ -26,12 +26,14 @@ from hardset.text.languages import Language
 
 KINDS = ("light", "encoder")
 MAX_FILE_BYTES = 50_000_000
+TABLES = Path(__file__).with_name("tables")
 
 
 class EstimatorDescription(StoredDescription):
     """What an estimator's file says besides its weights."""
 
     KIND = "estimator"
+    FORMAT_VERSION = 2
 
     languages: list[str] = Field(min_length=1)
     """The source languages that it was trained on."""
@@ -57,7 +59,9 @@ class Estimator:
 
     @cached_property
     def reader(self) -> LightFeatures | Encoder:
-        return LightFeatures(self.language) if self.about.kind == "light" else Encoder(**self.about.encoder or {})
+        if self.about.kind == "light":
+            return LightFeatures(self.language, len(self.weights) - WORD_BUCKETS)
+        return Encoder(**self.about.encoder or {})
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         return self.rate(WordBatch(self.language, texts))
@@ -98,9 +102,10 @@ def short_fingerprints(texts: Sequence[str]) -> NDArray[np.uint32]:
     return np.array([fingerprint(text) >> 32 for text in texts], np.uint32)
 
 
-def shipped_estimator(kind: str, language: Language) -> Path:
-    """Return where a shipped estimator lies. The encoder is one for all languages."""
-    return Path(__file__).with_name("tables") / ("encoder.npz" if kind == "encoder" else f"light-{language.base}.npz")
+def shipped_estimator(kind: str, language: Language) -> Path | None:
+    """Find a shipped estimator. `encoder` has weights of their own for some languages, and one set for the rest."""
+    files = (TABLES / f"{kind}-{language.base}.npz", TABLES / f"{kind}.npz")
+    return next(filter(Path.is_file, files), None)
 
 
 def open_estimator(given: StrPath | Estimator, language: Language) -> Estimator | None:
@@ -111,7 +116,7 @@ def open_estimator(given: StrPath | Estimator, language: Language) -> Estimator 
         raise HardsetError(f"No estimator '{given}'. Use light, encoder, or a file from `hardset validate --refit`.")
     else:
         name = os.fspath(given)
-        if not (path := shipped_estimator(name, language) if name in KINDS else Path(name)).is_file():
+        if not (path := shipped_estimator(name, language) if name in KINDS else Path(name)):
             return None
         estimator = Estimator(language, *_read(path), Path(name).name, file_digest(path)[:12])
     if estimator.about.kind == "encoder":
@@ -129,9 +134,11 @@ def _read(path: Path) -> tuple[EstimatorDescription, Floats, NDArray[np.uint32]]
                 raise ValueError
         with np.load(path) as stored:
             about = EstimatorDescription.parse(stored["about"].item(), path, damaged)
-            weights, seen = stored["weights"].astype(float), stored["seen"]
-        fits = weights.shape == (BUCKETS,) if about.kind == "light" else Encoder(**about.encoder or {})
-        if not (fits and np.isfinite(weights.sum())):
+            weights, seen = stored["weights"].astype(np.float32), stored["seen"]
+        if about.kind == "light" and weights.shape == (WORD_BUCKETS,):  # in version 1, pairs share the words' table
+            weights = np.tile(weights, 2)
+        fits = weights.size > WORD_BUCKETS if about.kind == "light" else Encoder(**about.encoder or {})
+        if not (fits and weights.ndim == 1 and np.isfinite(weights.sum())):
             raise ValueError
     except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
         raise HardsetError(f"{path}: {damaged}") from None

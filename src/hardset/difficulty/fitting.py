@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from hardset.stats.arrays import Floats
+from hardset.stats.arrays import Floats, Indices
 
 
 class Examples(NamedTuple):
@@ -39,8 +40,17 @@ def spreads(states: Any) -> Floats:
 
 def ridge(sets: Sequence[Examples], penalty: float | Floats, prior: Floats | None = None) -> Floats:
     """Fit the weights, which are drawn towards `prior`."""
-    size = sets[0].features.shape[1]
-    prior = np.zeros(size) if prior is None else prior
+    weights = np.zeros(sets[0].features.shape[1]) if prior is None else prior.astype(float)
+    used: slice | Indices = slice(None)
+    if sparse.issparse(sets[0].features):  # few of the millions of buckets occur, and only those can change
+        used = np.unique(np.concatenate([part.features.indices for part in sets]))
+        sets = [part._replace(features=part.features[:, used]) for part in sets]
+    weights[used] += _change(sets, penalty, weights[used])
+    return weights
+
+
+def _change(sets: Sequence[Examples], penalty: float | Floats, prior: Floats) -> Floats:
+    size = len(prior)
     bases = [np.zeros((len(part.targets), 0)) if part.lengths is None else length_basis(part.lengths) for part in sets]
 
     def pulled(misses: Sequence[Floats]) -> Floats:
@@ -60,4 +70,4 @@ def ridge(sets: Sequence[Examples], penalty: float | Floats, prior: Floats | Non
         rtol=3e-4,
         maxiter=400,
     )
-    return prior + change
+    return change

@@ -11,7 +11,8 @@ from hardset.difficulty.word_batch import WordBatch
 from hardset.stats.arrays import Floats, Indices
 from hardset.text.languages import Language
 
-BUCKETS = 2**19
+WORD_BUCKETS = 2**19
+"""The first weights are those of the words' features. All others are those of pairs."""
 PRIOR_WORDS = 2
 """The mean over words is taken as if this many of no weight were added."""
 _MIX = 0x9E3779B1
@@ -22,22 +23,33 @@ class LightFeatures:
     """Turns texts into the mean of their words' hashed features."""
 
     language: Language
+    pair_buckets: int
 
     def features(self, texts: Sequence[str]) -> Any:
         """Return a sparse matrix, for fitting. `ratings` gives its product with the weights without building it."""
         from scipy import sparse
 
         batch = WordBatch(self.language, texts)
-        own, pairs = _buckets(batch)
-        columns = np.column_stack([own[batch.words], pairs])
+        own, pairs = self.buckets(batch)
+        columns = np.column_stack([own[batch.words], WORD_BUCKETS + pairs])
         rows = np.repeat(batch.owners, columns.shape[1])
         shares = 1 / (batch.sizes[rows] + PRIOR_WORDS)
-        return sparse.csr_array((shares, (rows, columns.ravel())), (len(texts), BUCKETS), dtype=np.float32)
+        shape = len(texts), WORD_BUCKETS + self.pair_buckets
+        return sparse.csr_array((shares, (rows, columns.ravel())), shape, dtype=np.float32)
 
-    @staticmethod
-    def ratings(batch: WordBatch, weights: Floats) -> Floats:
-        own, pairs = _buckets(batch)
-        return batch.sums(weights[own].sum(axis=1)[batch.words] + weights[pairs]) / (batch.sizes + PRIOR_WORDS)
+    def ratings(self, batch: WordBatch, weights: Floats) -> Floats:
+        """Return each text's mean weight a word."""
+        own, pairs = self.buckets(batch)
+        of_tokens = weights[own].sum(axis=1, dtype=float)[batch.words] + weights[WORD_BUCKETS:][pairs]
+        return batch.sums(of_tokens) / (batch.sizes + PRIOR_WORDS)
+
+    def buckets(self, batch: WordBatch) -> tuple[Indices, Indices]:
+        """Hash each word of the vocabulary, and each token with the one before it."""
+        own = word_buckets(batch.language, batch.vocabulary)
+        words = own[batch.words, 0]
+        before = np.roll(words, 1)
+        before[batch.firsts[batch.sizes > 0]] = WORD_BUCKETS
+        return own, _mixed(words, before + own.shape[1]) % self.pair_buckets
 
 
 def word_buckets(language: Language, written: Sequence[str]) -> Indices:
@@ -55,17 +67,8 @@ def word_buckets(language: Language, written: Sequence[str]) -> Indices:
     shapes = np.minimum(np.fromiter(map(len, written), np.intp, len(written)), 15)
     for test in (str.islower, str.istitle, str.isalpha, str.isdigit, str.isascii):
         shapes = 2 * shapes + np.fromiter(map(test, written), bool, len(written))
-    return _mixed(np.column_stack([*hashes, shapes]), np.arange(len(parts) + 1))
-
-
-def _buckets(batch: WordBatch) -> tuple[Indices, Indices]:
-    """Those of each word of the vocabulary, and of each token with the one before it."""
-    own = word_buckets(batch.language, batch.vocabulary)
-    words = own[batch.words, 0]
-    before = np.roll(words, 1)
-    before[batch.firsts[batch.sizes > 0]] = BUCKETS
-    return own, _mixed(words, before + own.shape[1])
+    return _mixed(np.column_stack([*hashes, shapes]), np.arange(len(parts) + 1)) % WORD_BUCKETS
 
 
 def _mixed(first: Indices, second: Indices) -> Indices:
-    return ((((first + second * _MIX) & 0x7FFFFFFF) * _MIX) >> 24) % BUCKETS
+    return (((first + second * _MIX) & 0x7FFFFFFF) * _MIX) >> 24

@@ -6,7 +6,7 @@ import numpy as np
 
 from hardset.difficulty.estimators import Estimator, EstimatorDescription, length_term, short_fingerprints
 from hardset.difficulty.fitting import Examples, ridge, spreads
-from hardset.difficulty.light import BUCKETS
+from hardset.difficulty.light import WORD_BUCKETS
 from hardset.difficulty.word_batch import WordBatch
 from hardset.rating.rated_sources import RatedSources
 from hardset.stats.arrays import Floats
@@ -21,7 +21,7 @@ PENALTIES = {"light": 1.0, "encoder": 3_000.0}
 def refit(start: Estimator | None, language: Language, rated: RatedSources) -> tuple[Estimator, Floats]:
     """Return the estimator, and a rating of each source by a fit that did not see its document."""
     blank = EstimatorDescription(kind="light", languages=[language.base], intercept=0, length_slope=0)
-    start = start or Estimator(language, blank, np.zeros(BUCKETS), np.zeros(0, np.uint32))
+    start = start or Estimator(language, blank, np.zeros(2 * WORD_BUCKETS), np.zeros(0, np.uint32))
     features, lengths = start.reader.features(rated.texts), WordBatch(language, rated.texts).lengths
     targets, kind = ranked_hardness(rated.scores), start.about.kind
     penalty = PENALTIES[kind] * (spreads(features) if kind == "encoder" else 1)
