@@ -1,12 +1,14 @@
-"""The tutorials and the page on extending, followed as a reader would follow them."""
+"""The tutorials, the page on extending and the README's first build, followed as a reader would follow them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+import hardset
 from examples.tutorials import BLOCK, PAGES, ROOT, follow
 
 
@@ -15,6 +17,17 @@ from examples.tutorials import BLOCK, PAGES, ROOT, follow
 def test_a_page_runs_and_prints_what_it_shows(page):
     for step in follow(page.read_text("utf-8")):
         assert not step.fault, f"{step.commands}\n{step.printed}\n{step.fault}"
+
+
+@pytest.mark.slow
+def test_the_readmes_items_are_in_the_default_suite(tmp_path):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    shown = re.findall(r"^\| (?:Rare word|Sense|Construction) \| (.*) \| (.*) \| (.*) \|$", readme, re.MULTILINE)
+    built = {
+        (item.focus_text, item.title, item.evidence.get("summary")) for item in hardset.build(output=tmp_path / "v1")
+    }
+    assert len(shown) == 3
+    assert set(shown) - built == set(), "Show other items of `make suite` in the README."
 
 
 @pytest.mark.parametrize(
