@@ -74,12 +74,9 @@ def test_lacking_spares_and_a_spent_budget_are_named(corpus, parsed, tmp_path):
     assert "Raise the grammar budget" in suite.manifest.notes[0]
 
 
-def test_spares_stop_growing_at_a_thousand_unless_the_recipe_names_a_share():
-    def spares(**settings):
-        recipe = load_recipe(settings)
-        return recipe.size * recipe.spare_share
-
-    assert [spares(size=500), spares(size=5000), spares(size=5000, spares=1)] == [500, 1000, 5000]
+def test_spares_stop_growing_unless_the_recipe_names_a_share():
+    recipes = [{"size": 100}, {"size": 5000}, {"size": 5000, "spares": 1}]
+    assert [load_recipe(recipe).spare_count for recipe in recipes] == [100, 500, 5000]
 
 
 def test_a_parse_does_not_depend_on_its_batch(corpus):

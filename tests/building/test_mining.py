@@ -58,7 +58,7 @@ def test_the_budget_follows_only_a_large_size():
     def of(size):
         return mining_budget(load_recipe(overrides={"size": size}), True)
 
-    assert of(5) == of(1000) != of(1001)
+    assert of(5) == of(1500) != of(1501)
 
 
 def covered(*modules):

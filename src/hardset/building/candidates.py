@@ -24,7 +24,7 @@ SAMPLED_A_KEPT = 3
 
 def mining_budget(recipe: Recipe, has_estimator: bool, dimensions: Sequence[Dimension] = ()) -> MiningBudget:
     """Work out how many sentences to keep of the whole corpus, and how many of them to parse before any is picked."""
-    doublings = math.ceil(math.log2(KEPT_AN_ITEM * recipe.size * (1 + recipe.spare_share) / recipe.keep))
+    doublings = math.ceil(math.log2(KEPT_AN_ITEM * (recipe.size + recipe.spare_count) / recipe.keep))
     candidates = recipe.keep * 2 ** max(0, doublings)
     if recipe.parsing.budget == "all" and any(dimension.needs_parser for dimension in dimensions):
         return MiningBudget(2**60, 2**60, 2**60, 0)
@@ -36,7 +36,7 @@ def mining_budget(recipe: Recipe, has_estimator: bool, dimensions: Sequence[Dime
 def expected_parses(recipe: Recipe, budget: MiningBudget, dimensions: Sequence[Dimension]) -> int:
     """Guess how many sentences a large corpus will have parsed, which decides how many workers are worth starting."""
     ahead = 0 if all(map(is_mined, dimensions)) else budget.parsed_sample + budget.shortlist
-    return ahead + round(recipe.size * (1 + recipe.spare_share) * (len(dimensions) + 1))
+    return ahead + (recipe.size + recipe.spare_count) * (len(dimensions) + 1)
 
 
 def select(

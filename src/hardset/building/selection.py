@@ -66,13 +66,13 @@ class Selector:
         in_turn = [categories[dimension.name] for dimension in sorted(eligible, key=self._turn)]
         self._open(in_turn, self._raters)
         # All items come before any spare, so that a spare never costs another category an item.
-        items = {category.name: self._fill(category, 1) for category in in_turn}
+        items = {category.name: self._fill(category, self._recipe.size) for category in in_turn}
         if self._recipe.control:
             control = categories[CONTROL] = self._control([items[kind.name] for kind in eligible if not kind.halves])
             self._open([control], ())
-            items[CONTROL], in_turn = self._fill(control, 1), [*in_turn, control]
+            items[CONTROL], in_turn = self._fill(control, self._recipe.size), [*in_turn, control]
         report = {name: self._report(category, items[name]) for name, category in categories.items()}
-        spares = {category.name: self._fill(category, self._recipe.spare_share) for category in in_turn}
+        spares = {category.name: self._fill(category, self._recipe.spare_count) for category in in_turn}
         return Selection(
             [item for name, category in categories.items() for item in _by_half(category, items[name])],
             [item for name, category in categories.items() for item in _by_half(category, spares[name])],
@@ -112,7 +112,8 @@ class Selector:
 
     def _shortlists(self, category: Category) -> list[list[Item]]:
         """Return the head of each tier of each queue. Candidates without evidence make way for the next ones."""
-        factor, ledger = (1 + self._recipe.spare_share) * self._recipe.selection.shortlist, category.ledger
+        recipe, ledger = self._recipe, category.ledger
+        factor = (1 + recipe.spare_count / recipe.size) * recipe.selection.shortlist
         while True:
             heads = [
                 head for queue in category.queues for head in queue.heads(factor, category.kinds, category.kind_share)
@@ -125,8 +126,8 @@ class Selector:
             for queue in category.queues:
                 queue.drop(lacking)
 
-    def _fill(self, category: Category, share: float) -> _Picks:
-        filling = Filling(category, self._admission, round(self._recipe.size * share))
+    def _fill(self, category: Category, size: int) -> _Picks:
+        filling = Filling(category, self._admission, size)
         filling.run()
         items = {found.place: self._finished(category, found, queue.half) for queue, found in filling.picked}
         return _Picks(items, filling.borrowed, filling.beyond_topic_cap)

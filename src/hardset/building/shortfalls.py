@@ -24,7 +24,7 @@ def shortfalls(selection: Selection, recipe: Recipe, dimensions: Sequence[Dimens
             remedy = "Raise `keep` in the recipe" if mined_in_part else "Use a larger corpus"
         cap = _binding_cap(report["passed_over"], recipe.caps, dimension)
         notes.append(_shortfall(name, report, cap, f"{remedy}, or ask for a smaller size."))
-    notes.append(_lacking_spares(selection.report, recipe.spare_share))
+    notes.append(_lacking_spares(selection.report, recipe.spare_count))
     control = selection.report.get(CONTROL, {})
     has_articles = any(item.title or item.page_id for item in selection.items)
     if control and has_articles and control["from_core"] <= control["items"] / 2:
@@ -43,12 +43,12 @@ def _binding_cap(passed_over: Mapping[str, int], caps: Mapping[str, int], dimens
     return f"`{commonest[0]} = {caps[commonest[0]]}`" if commonest else ""
 
 
-def _lacking_spares(reports: Mapping[str, Mapping[str, Any]], share: float) -> str:
+def _lacking_spares(reports: Mapping[str, Mapping[str, Any]], wanted: int) -> str:
     """A category that lacks items has a note of its own."""
     lacking = [
         f"{name} has {report['spares']:,} of {wanted:,}"
         for name, report in reports.items()
-        if report["items"] >= report["wanted"] and report["spares"] < 0.9 * (wanted := round(share * report["wanted"]))
+        if report["items"] >= report["wanted"] and report["spares"] < 0.9 * wanted
     ]
     return f"The candidates ran out before the spares for review were full: {', '.join(lacking)}." if lacking else ""
 

@@ -18,7 +18,7 @@ from hardset.registry import allow_imports_from, is_class_path
 from hardset.storage.paths import StrPath
 from hardset.storage.reading import iter_lines
 
-MOST_SPARES = 1000
+MOST_SPARES = 500
 """Each spare costs a parse, and a review seldom rejects more items of one category."""
 _PLACES = (".corpus", ".parallel", ".estimator", ".rerank", ".rater", ".systems")
 _CATEGORY_FILE = re.compile(r"\.categories\..+\.(?:phrases|glossary)")
@@ -91,9 +91,9 @@ class Recipe(RecipeTable):
         return {dimension: getattr(self, dimension.name) for dimension in (*DIMENSIONS.values(), *self.dimensions)}
 
     @property
-    def spare_share(self) -> float:
-        """The number of a category's spares, as a share of `size`."""
-        return min(1, MOST_SPARES / self.size) if self.spares == "auto" else self.spares
+    def spare_count(self) -> int:
+        """The number of spares that each category should have."""
+        return min(self.size, MOST_SPARES) if self.spares == "auto" else round(self.size * self.spares)
 
     @property
     def parsing(self) -> Any:
