@@ -83,10 +83,10 @@ def test_coverage_of_gaps_and_spreads_with_few_units():
     assert 0.92 <= contrasts.gap_coverage("comet", few, 0.25, 500) <= 0.98
 
 
-@pytest.mark.parametrize("planned", [0, 2])
-def test_a_detectable_difference_is_found_four_times_in_five(planned):
+@pytest.mark.parametrize(("sources", "planned"), [(6, 0), (40, 0), (10, 2)])
+def test_a_detectable_difference_is_found_four_times_in_five(sources, planned):
     """Power is reckoned with caution, so the rate may be higher."""
-    assert 0.72 <= calibration.power("comet", calibration.some_sources(10), 150, planned) <= 0.95
+    assert 0.72 <= calibration.power("comet", calibration.some_sources(sources), 150, planned) <= 0.95
 
 
 def test_blocks_stand_in_for_unlabelled_documents_and_cost_no_power_without_them():
