@@ -190,4 +190,4 @@ def test_a_corpus_that_is_mostly_parallel_data_is_said_to_be(write, tmp_path):
     recipe = {"pair": "en-de", "grammar": {"parser": "none"}, "categories": {"terms": {"pattern": "firmware"}}}
     corpus, options = write("manual.txt", "\n".join(MANUAL)), BuildOptions(workers=1)
     suite = hardset.build(recipe, corpus=corpus, parallel=parallel, output=tmp_path / "s", options=options)
-    assert suite.manifest.notes[-1].startswith("4 sentences were left out, and only 1 remain, because they are in")
+    assert suite.manifest.notes[-1].startswith("4 sentences were left out, and only 1 remains, because they are")
