@@ -1,4 +1,4 @@
-"""What a stranger gets from `pip install`: the wheel, in a clean environment and an empty folder."""
+"""What a stranger gets from `pip install`: a wheel or a git URL, in a clean environment and an empty folder."""
 
 import ast
 import re
@@ -62,21 +62,37 @@ def test_all_extras_resolve_together():
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    for name in ("src", "builders"):
+def git_url(tmp_path_factory):
+    """A repository of the working tree, which lacks whatever .gitignore would keep out of a commit."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("src", "builders", "tests"):
         shutil.copytree(ROOT / name, folder / name, ignore=LEFTOVERS)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    call(UV, "build", "--wheel", "--python", sys.executable, cwd=folder)
+    for path in filter(Path.is_file, [ROOT / ".gitignore", *ROOT.glob("[!.]*")]):
+        shutil.copy(path, folder)
+    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], ["commit", "--message=Add everything"]):
+        call(*git, *arguments, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def wheel(git_url, tmp_path_factory):
+    """uv builds an sdist of a clone, and the wheel from that."""
+    folder = tmp_path_factory.mktemp("clone")
+    call(program("git"), "clone", git_url.removeprefix("git+"), folder)
+    call(UV, "build", "--python", sys.executable, cwd=folder)
     return next(folder.glob("dist/*.whl"))
 
 
 @pytest.mark.slow
-def test_the_wheel_holds_every_file(wheel):
-    source = wheel.parents[1] / "src"
-    files = {path.relative_to(source).as_posix() for path in source.glob("hardset/**/*") if path.is_file()}
-    assert files - set(zipfile.ZipFile(wheel).namelist()) == set()
+def test_the_wheel_holds_every_file_and_no_other(wheel):
+    files = {
+        f"{package}/{path.relative_to(ROOT / folder).as_posix()}"
+        for package, folder in [("hardset", "src/hardset"), ("hardset/recipes", "builders/recipes")]
+        for path in (ROOT / folder).rglob("[!.]*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == files
 
 
 def interpreter(version, folder):
@@ -102,8 +118,11 @@ def from_dump_to_report(hardset, articles, folder):
     for name in ("a.txt", "ref.txt"):
         (folder / name).write_text("".join(f"这是第{number}句译文。\n" for number in range(20)), "utf-8")
     run("import v1 a.txt -o systems")
-    assert "100.0 " in run("evaluate v1 systems/a.jsonl --reference ref.txt --metrics chrf,ter -o results")
+    run("translate v1 --backend command --command cat -o copy")
+    scores = run("evaluate v1 systems/a.jsonl copy --reference ref.txt --metrics chrf,ter -o results")
+    assert re.search(r"^a +100\.0 .*\ncopy +0\.\d ", scores, re.M)
     run("report results -o tables.tex")
+    assert "copy" in (folder / "tables.tex").read_text()
     assert b"data-chart=" in (folder / "results/report.html").read_bytes()
     assert "not installed" in run("doctor")
 
@@ -132,14 +151,15 @@ def from_dump_to_report(hardset, articles, folder):
         ("ja", "evaluate a.txt ja.txt --reference ja.txt --pair zh-ja -o refused"),
     ]:
         refusal = subprocess.run([hardset, *line.split()], cwd=folder, capture_output=True, text=True).stderr
-        assert re.fullmatch(rf"Error: .* needs the extra \[{extra}\].*pip install .*\n", refusal), line
+        assert re.fullmatch(rf"Error: .* needs the extra \[{extra}\].*'hardset\[{extra}\] @ URL'.*\n", refusal), line
         assert not (folder / "refused").exists()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [PYTHONS[0], PYTHONS[-1]])
-def test_the_core_works_alone(wheel, articles, tmp_path, monkeypatch, version):
+@pytest.mark.parametrize(("way", "version"), [("wheel", PYTHONS[0]), ("git_url", PYTHONS[-1])])
+def test_the_core_works_alone(request, articles, tmp_path, monkeypatch, way, version):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # else each command compiles spaCy again
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     call(UV, "venv", "--python", interpreter(version, tmp_path / "python"), tmp_path / "environment")
-    print(call(UV, "pip", "install", "--python", tmp_path / "environment", wheel).stderr)
+    print(call(UV, "pip", "install", "--python", tmp_path / "environment", request.getfixturevalue(way)).stderr)
     from_dump_to_report(tmp_path / "environment/bin/hardset", articles, tmp_path / "empty")
