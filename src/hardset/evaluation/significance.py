@@ -14,7 +14,7 @@ from hardset.metrics.base import SegmentMetric
 from hardset.metrics.rates import CheckRate, PassRate
 from hardset.records import CONSTRUCTION, CONTROL
 from hardset.report.cautions import MOST_LISTED
-from hardset.report.document import counted, listed, some
+from hardset.report.document import listed, some
 from hardset.results import (
     MEAN_OF_SYSTEMS,
     Category,
@@ -32,6 +32,7 @@ from hardset.stats.power import Units, can_reject, detectable_errors
 from hardset.stats.ranks import holm, rank_clusters, ranks
 from hardset.stats.rates import for_rate
 from hardset.stats.units import block_count, block_starts, needs_blocks
+from hardset.wording import counted
 
 MIN_ITEMS = 30
 MIN_SHARED_ARTICLES = 6

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from hardset.records import ALL
-from hardset.report.document import MOST_NAMED, Block, Text, counted, few, figure, interval, listed, named
+from hardset.report.document import MOST_NAMED, Block, Text, few, figure, interval, listed, named
 from hardset.report.rates import critical_sentence, pass_sentences
 from hardset.report.view import RATES, View, rank_range, scope, spelled
 from hardset.report.weaknesses import hardness, weak_spots, weakest_category
 from hardset.results import CRITICAL, PASS, Score
+from hardset.wording import counted
 
 MOST_SENTENCES = 5
 MOST_RANGES = 5

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from hardset.report.document import Block, Text, counted, figure, named, percent, some
+from hardset.report.document import Block, Text, figure, named, percent, some
 from hardset.report.rates import model_label_notes, undecided_notes
 from hardset.report.view import View, scope, spelled
 from hardset.results import UNSCORED_BY, Flag
+from hardset.wording import counted
 
 MOST_LISTED = 8
 _FLAGS = {

@@ -189,11 +189,6 @@ def few(systems: Sequence[str]) -> str:
     return some([named(system) for system in systems], MOST_NAMED, "other systems")
 
 
-def counted(count: int, noun: str) -> str:
-    """Return a count with its noun, as in `2 items`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def figure(value: float, digits: int, sign: str = "") -> str:
     """Round a value. NaN gives no text."""
     return "" if math.isnan(value) else f"{value:{sign}z.{digits}f}"

@@ -5,10 +5,11 @@ from typing import Any
 from hardset.compute.models import public_name
 from hardset.metrics.registry import JUDGE
 from hardset.records import CONTROL
-from hardset.report.document import Block, Cell, TableBlock, Text, counted, listed
+from hardset.report.document import Block, Cell, TableBlock, Text, listed
 from hardset.report.rates import explanations
 from hardset.report.significance import TESTS
 from hardset.report.view import RATES, View, heading, spelled, standing
+from hardset.wording import counted
 
 _MISSING = {"error": "none", "intersect": "left out for all systems", "empty": "counted as failures"}
 _JUDGED = (

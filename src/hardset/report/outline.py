@@ -3,7 +3,7 @@
 from hardset.report.answer import answer_blocks
 from hardset.report.by_category import dimension_blocks
 from hardset.report.cautions import caution_blocks
-from hardset.report.document import FAILURES, ITEMS, SIGNIFICANCE, Block, Report, Section, Text, counted
+from hardset.report.document import FAILURES, ITEMS, SIGNIFICANCE, Block, Report, Section, Text
 from hardset.report.failures import flag_blocks, rule_blocks
 from hardset.report.method import method_blocks
 from hardset.report.overview import category_blocks, picture_blocks
@@ -12,6 +12,7 @@ from hardset.report.sampling import sampling_blocks
 from hardset.report.significance import significance_blocks
 from hardset.report.standings import leaderboard_blocks
 from hardset.report.view import View
+from hardset.wording import counted
 
 
 def outline(view: View) -> Report:

@@ -2,10 +2,11 @@
 
 from hardset.records import ALL, CONTROL
 from hardset.report.colours import shade
-from hardset.report.document import Block, Cell, TableBlock, Text, counted, figure, interval
+from hardset.report.document import Block, Cell, TableBlock, Text, figure, interval
 from hardset.report.standings import BOUNDS, interval_chart
 from hardset.report.view import RATES, View, heading
 from hardset.results import PASS
+from hardset.wording import counted
 
 _BOLD = "In each column, bold marks the systems that no other significantly beats."
 _SPREAD = "The spread is the standard deviation of their scores, so it says how far a category sets them apart."

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from hardset.report.document import Block, Cell, TableBlock, Text, counted, figure, named, percent
+from hardset.report.document import Block, Cell, TableBlock, Text, figure, named, percent
 from hardset.report.view import View, grouped, scope, spelled
 from hardset.results import Planning, Score, Stability, Variation
+from hardset.wording import counted
 
 STABLE = 0.95
 TOLERATED_WIDENING = 0.05

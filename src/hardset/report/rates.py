@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from hardset.checks.model_labels import describe_labels
 from hardset.records import ALL
-from hardset.report.document import counted, few, figure, listed, named
+from hardset.report.document import few, figure, listed, named
 from hardset.report.view import View, scope
 from hardset.results import CRITICAL, PASS, TERM_SUCCESS, Score, signature_parts
+from hardset.wording import counted
 
 MOST_CATEGORIES = 3
 MOST_RULES = 3

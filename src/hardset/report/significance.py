@@ -3,10 +3,11 @@
 from typing import Any
 
 from hardset.report.colours import shade
-from hardset.report.document import MOST_LEVEL_HEADERS, Block, Cell, TableBlock, counted, figure
+from hardset.report.document import MOST_LEVEL_HEADERS, Block, Cell, TableBlock, figure
 from hardset.report.standings import BOUNDS
 from hardset.report.view import View, grouped, scope, spelled
 from hardset.results import Category, Score
+from hardset.wording import counted
 
 TESTS = {"bootstrap": "paired bootstrap resampling", "randomisation": "paired approximate randomisation"}
 

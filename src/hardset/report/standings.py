@@ -1,9 +1,10 @@
 """The leaderboard of each metric, and the metrics side by side."""
 
 from hardset.report.colours import shade
-from hardset.report.document import Block, Cell, Chart, Series, TableBlock, counted, figure, interval
+from hardset.report.document import Block, Cell, Chart, Series, TableBlock, figure, interval
 from hardset.report.view import View, heading, rank_range, scope, spelled
 from hardset.results import Score
+from hardset.wording import counted
 
 RANGES = (
     "A range holds the ranks that the tests leave open, and bold marks the systems that no other significantly beats."

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from hardset.records import Item
-from hardset.report.document import Block, Cell, Chart, Series, TableBlock, counted, figure, listed
+from hardset.report.document import Block, Cell, Chart, Series, TableBlock, figure, listed
 from hardset.suite.manifest import Manifest
+from hardset.wording import counted
 
 PREDICTED = "Predicted is the median of the learned estimator's ratings, by which higher is harder."
 

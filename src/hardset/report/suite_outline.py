@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hardset.checks.model_labels import describe_labels, model_labels
 from hardset.compute.models import public_name
 from hardset.records import ALL, Item, category_members
-from hardset.report.document import ITEMS, Block, Cell, Chart, Report, Section, Series, TableBlock, Text, counted
+from hardset.report.document import ITEMS, Block, Cell, Chart, Report, Section, Series, TableBlock, Text
 from hardset.report.listing import suite_listing
 from hardset.report.meanings import meaning_blocks
 from hardset.report.method import settings_table
@@ -15,6 +15,7 @@ from hardset.suite.card import licence_id, licence_text
 from hardset.suite.manifest import Manifest
 from hardset.suite.meanings import category_meanings, construction_counts, construction_meanings
 from hardset.suite.storage import Suite
+from hardset.wording import counted
 
 EXAMPLES = 2
 

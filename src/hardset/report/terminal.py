@@ -10,13 +10,14 @@ from rich.cells import cell_len
 from hardset.records import ALL, Item, category_members
 from hardset.report.answer import answer
 from hardset.report.cautions import baseline_verdict, cautions
-from hardset.report.document import counted, figure, interval, spell
+from hardset.report.document import figure, interval, spell
 from hardset.report.failures import rule_table
 from hardset.report.suite_outline import examples_of
 from hardset.report.view import RATES, View, rank_range, standing
 from hardset.results import MEAN_OF_SYSTEMS, Evaluation, Score
 from hardset.storage.tables import printable
 from hardset.suite.storage import Suite, require_manifest
+from hardset.wording import counted
 
 MOST_COLUMNS = 20
 """A table with more categories continues below."""

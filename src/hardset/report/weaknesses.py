@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hardset.records import CONTROL
-from hardset.report.document import MOST_NAMED, counted, few, figure, listed, named, some
+from hardset.report.document import MOST_NAMED, few, figure, listed, named, some
 from hardset.report.view import View, scope, spelled
 from hardset.results import MEAN_OF_SYSTEMS
+from hardset.wording import counted
 
 MOST_SPOTS = 2
 
