@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	$(foreach links,$(PIP_FIND_LINKS),--find-links $(links))
 BENCHMARKS ?= extraction mining building first_build budget entropy ambiguity lexicon grammar constructions metrics command commands growth scale \
-	calibration contrasts comet metricx xcomet decoding exchange review report renderings pass_rates judge critical subset languages
+	many calibration contrasts comet metricx xcomet decoding exchange review report renderings pass_rates judge critical subset languages
 
 .PHONY: help setup suite demo tutorials test test-slow test-gpu lint bench
 

@@ -46,7 +46,7 @@ def _differences(_context: click.Context, _option: click.Parameter, given: tuple
 @click.option("--categories", metavar="FILE", help="Your own label for each line.")
 @click.option("--documents", metavar="FILE", help="Each line's document; a document's lines are resampled together.")
 @options.missing
-@click.option("--draws", type=click.IntRange(10_000), help="Resamples.  [default: 10000, or as many as Holm needs]")
+@click.option("--draws", type=click.IntRange(10_000), help="Draws for every pair.  [default: as many as each needs]")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=1, show_default=True, help="Seeds all resampling.")
 @click.option("--detect", multiple=True, metavar="METRIC=D", callback=_differences, help="Plan for this difference.")
 @click.option("--baseline", metavar="NAME", help="Test every system against this one, in every metric and category.")

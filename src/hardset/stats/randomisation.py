@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -16,31 +17,52 @@ TILTS = 3
 LEAST_TILT = 2.8
 """In standard errors. It suits the largest p-values that come from the tail."""
 TILT_ROUNDS = 6
+SCREENING_SWAPS = 50
+SCREENING_SHARE = 0.01
+"""A pair is far apart if a few tilted swaps give it a p-value under this share of the least one."""
+
+
+class _Pairs(NamedTuple):
+    """These are some pairs, each with the higher score first, so that the order of the systems does not matter."""
+
+    higher: Indices
+    lower: Indices
+    differences: Floats
+
+    def only(self, places: Indices | Mask) -> "_Pairs":
+        return _Pairs(self.higher[places], self.lower[places], self.differences[places])
 
 
 def randomised_p(totals: Floats, score: ScoreFunction, differences: Floats, draws: Draws, seed: int) -> Floats:
     """Return each pair's p-value. Under the null hypothesis it is at most t with a chance of at most t.
 
-    Few units give every swap there is. Otherwise the swaps are drawn, and a pair stops after enough extreme ones, with
-    the p-value of Besag and Clifford (1991). A pair with hardly any gets a second test, by importance sampling, whose
-    result is capped at the threshold that sent it there. Below that threshold a rejection therefore needs the second
-    test, and above it the first alone decides, so that the two together are as valid as each.
+    Few units give every swap there is. Otherwise there are up to three steps, each a valid test in itself:
+
+    1. A few tilted swaps settle the pairs that are far apart. Its chance of error is added to every other p-value.
+    2. Plain swaps are drawn until enough are extreme, which gives the p-value of Besag and Clifford (1991).
+    3. A pair with hardly any extreme swaps gets many tilted ones. Their p-value is capped at the threshold that sent
+       the pair there, so that a rejection below it needs this step, and above it the second step alone decides.
     """
     units, systems, statistics = totals.shape
-    width = max(units, systems * statistics)
+    width, (left, right) = max(units, systems * statistics), np.triu_indices(systems, 1)
+    pairs = _Pairs(*np.where(differences > 0, (left, right), (right, left)), differences)
     if (every := 2 ** (units - 1)) <= draws.swaps:  # swapping the other units instead only changes the sign
-        extremes, _ = _count_extremes(totals, score, differences, _every_swap(units, width), every + 1)
-        return extremes / every
-    sizes = blocks(draws.swaps, width, draws.enough)
+        return _count_extremes(totals, score, pairs, _every_swap(units, width), every + 1)[0] / every
+    (least, most), rarest = draws.tail(draws.swaps), 0.5 ** (units - 1)
+    close, risk = np.ones(len(left), bool), SCREENING_SHARE * least
+    if is_screened := most > 0 and rarest < risk:
+        tilts, generator = -ndtri([risk / 2]), np.random.default_rng([seed, 8])
+        close = _tilted_p(totals, score, pairs, tilts, SCREENING_SWAPS, generator) > risk
+    pairs, sizes = pairs.only(close), blocks(draws.swaps, width, draws.enough)
     swaps = _random_swaps(units, draws.swaps, sizes, np.random.default_rng([seed, 1]))
-    extremes, used = _count_extremes(totals, score, differences, swaps, draws.enough)
-    p = np.where(extremes == draws.enough, extremes / used, (1 + extremes) / (1 + used))
-    least, most = draws.tail(draws.swaps)
-    if len(rare := np.flatnonzero(p <= most)):
-        tilts = np.linspace(LEAST_TILT, -ndtri(least / 2), TILTS)
-        found = _tilted_p(totals, score, differences, rare, tilts, np.random.default_rng([seed, 6]))
-        p[rare] = np.minimum(most, np.maximum(found, max(least, 0.5 ** (units - 1))))
-    return p
+    extremes, used = _count_extremes(totals, score, pairs, swaps, draws.enough)
+    found = np.where(extremes == draws.enough, extremes / used, (1 + extremes) / (1 + used))
+    if (rare := found <= most).any():
+        tilts, generator = np.linspace(LEAST_TILT, -ndtri(least / 2), TILTS), np.random.default_rng([seed, 6])
+        found[rare] = np.clip(_tilted_p(totals, score, pairs.only(rare), tilts, TILTED_SWAPS, generator), rarest, most)
+    p = np.zeros(len(left))
+    p[close] = found + risk * is_screened
+    return np.clip(p, least, 1)
 
 
 def _every_swap(units: int, width: int) -> Iterator[Floats]:
@@ -57,33 +79,28 @@ def _random_swaps(units: int, count: int, sizes: list[int], generator: np.random
 
 
 def _count_extremes(
-    totals: Floats, score: ScoreFunction, differences: Floats, swaps: Iterable[Floats], enough: int
+    totals: Floats, score: ScoreFunction, pairs: _Pairs, swaps: Iterable[Floats], enough: int
 ) -> tuple[Indices, Indices]:
     """For each pair, the swaps that are as extreme as the data, up to `enough`, and the swaps that it took."""
-    (left, right), whole = np.triu_indices(totals.shape[1], 1), totals.sum(axis=0)
-    extremes, used, least = np.zeros_like(left), np.zeros_like(left), _least_total(totals)
+    whole, least = totals.sum(axis=0), _least_total(totals)
+    extremes, used = np.zeros((2, len(pairs.differences)), np.intp)
     for block in swaps:
         if not len(active := np.flatnonzero(extremes < enough)):
             break
         given = weighted(block, totals)
         given, kept = given.T, np.maximum(whole - given, least).T  # statistics × systems × swaps
-        for pairs in chunks(active, len(block)):
-            first, second = left[pairs], right[pairs]
+        for part in chunks(active, len(block)):
+            first, second, differences = pairs.only(part)
             swapped = score((kept.take(first, 1) + given.take(second, 1)).T)
             swapped = swapped - score((kept.take(second, 1) + given.take(first, 1)).T)
-            running = extremes[pairs] + is_extreme(swapped, differences[pairs]).cumsum(axis=0)
-            used[pairs] += np.minimum(len(block), (running < enough).sum(axis=0) + 1)
-            extremes[pairs] = np.minimum(running[-1], enough)
+            running = extremes[part] + is_extreme(swapped, differences).cumsum(axis=0)
+            used[part] += np.minimum(len(block), (running < enough).sum(axis=0) + 1)
+            extremes[part] = np.minimum(running[-1], enough)
     return extremes, used
 
 
 def _tilted_p(
-    totals: Floats,
-    score: ScoreFunction,
-    differences: Floats,
-    pairs: Indices,
-    tilts: Floats,
-    generator: np.random.Generator,
+    totals: Floats, score: ScoreFunction, pairs: _Pairs, tilts: Floats, swaps: int, generator: np.random.Generator
 ) -> Floats:
     """Draw swaps that lean towards a difference of `tilts` standard errors, and weigh each by how much it was favoured.
 
@@ -91,14 +108,11 @@ def _tilted_p(
     depend on which system had which output. A poor leaning can thus cost power, and nothing else.
     """
     by_system, least = np.ascontiguousarray(totals.transpose(1, 2, 0)), _least_total(totals)
-    whole, (left, right) = by_system.sum(axis=2, keepdims=True), np.triu_indices(len(by_system), 1)
-    # The higher score comes first, so that the order of the systems does not matter.
-    higher, lower = np.where(differences > 0, (left, right), (right, left))
-    counts = generator.multinomial(TILTED_SWAPS, [1 / len(tilts)] * len(tilts))
+    whole, counts = by_system.sum(axis=2, keepdims=True), generator.multinomial(swaps, [1 / len(tilts)] * len(tilts))
     noises = [generator.logistic(size=(len(totals), count)) / 2 for count in counts]
     p = []
-    for chunk in chunks(pairs, max(TILTED_SWAPS, 5 * len(totals))):
-        first, second = higher[chunk], lower[chunk]
+    for part in chunks(np.arange(len(pairs.differences)), max(swaps, noises[0].size // 50)):
+        first, second, differences = pairs.only(part)
         gaps = by_system[first] - by_system[second]  # pairs × statistics × units
         leads = _leads(score, (whole[first] + whole[second])[..., 0] / 2, gaps, tilts.mean())
         strengths = _strengths(leads, tilts)
@@ -108,8 +122,8 @@ def _tilted_p(
         moved = np.concatenate([rows @ (noise > own) for noise, own in zip(noises, leanings, strict=True)], axis=2)
         swapped = score(np.maximum(whole[first] - moved[:, :-1], least).transpose(2, 0, 1))
         swapped = swapped - score(np.maximum(whole[second] + moved[:, :-1], least).transpose(2, 0, 1))
-        sums = leads.sum(axis=1) - 2 * np.vstack([np.zeros(len(chunk)), moved[:, -1].T])
-        counted: Mask = np.vstack([np.ones(len(chunk), bool), is_extreme(swapped, differences[chunk])])
+        sums = leads.sum(axis=1) - 2 * np.vstack([np.zeros(len(part)), moved[:, -1].T])
+        counted: Mask = np.vstack([np.ones(len(part), bool), is_extreme(swapped, differences)])
         p.append((counted / _favour(leads, sums, strengths)).mean(axis=0))
     return np.concatenate(p)
 
