@@ -21,6 +21,7 @@ from unittest.mock import patch
 import hardset as h
 from benchmarks.commands import command, cpu_seconds
 from benchmarks.growth_inputs import Texts, states_by_position, write_documents, write_table, write_wmt_files
+from benchmarks.setting import cpu_timed
 from hardset.compute.cache import cache_folder
 from hardset.compute.encoder import Encoder
 from hardset.exchange.glossaries import read_glossary, read_phrases
@@ -138,9 +139,9 @@ JOBS = {
 }
 
 
-def timed(action: Callable[[], object]) -> float:
+def command_seconds(line: str) -> float:
     start = cpu_seconds()
-    action()
+    command(line)
     return cpu_seconds() - start
 
 
@@ -151,8 +152,8 @@ def measure(job: Job, texts: Texts, with_commands: bool = False) -> dict[str, fl
         for step in job.steps(texts):
             if with_commands and step.command:
                 with tempfile.TemporaryDirectory() as copy, chdir(shutil.copytree(scratch, Path(copy, "copy"))):
-                    seconds[f"{step.name} (command)"] = timed(partial(command, step.command))
-            seconds[step.name] = timed(step.call)
+                    seconds[f"{step.name} (command)"] = command_seconds(step.command)
+            seconds[step.name] = cpu_timed(step.call)[0]
     return seconds
 
 

@@ -195,7 +195,7 @@ def test_an_evaluation_notes_an_output_in_the_wrong_language(write):
 def test_shifted_and_foreign_outputs_are_called_out():
     texts = ["the dog and " * count for count in random.Random(1).choices(range(1, 20), k=60)]
     assert not misalignment_notes("a", texts, texts)
-    assert "1 line(s) too late" in misalignment_notes("a", texts, ["Title", *texts[:-1]])[0]
+    assert "1 line too late" in misalignment_notes("a", texts, ["Title", *texts[:-1]])[0]
     systems = {name: Translations(each(lines), None) for name, lines in (("a", ["Das ist der Hund."]), ("b", texts))}
     assert wrong_language_notes(systems, get_language("de")) == ["b does not seem to be in German. Check the file."]
 

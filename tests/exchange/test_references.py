@@ -199,7 +199,7 @@ def test_damaged_and_oversized_workbooks(suite, write, monkeypatch):
 def test_a_column_pasted_one_row_down_is_refused(tmp_path):
     rows = parties.uneven_rows(80)
     suite, targets = parties.suite_of(tmp_path, rows), [row[2] for row in rows]
-    with pytest.raises(HardsetError, match=r"row 3\d to row 81: .* 1 line\(s\) too late"):
+    with pytest.raises(HardsetError, match=r"row 3\d to row 81: .* 1 line too late"):
         import_references(suite, workbook(suite, [*targets[:30], "", *targets[30:-1]]))
 
 

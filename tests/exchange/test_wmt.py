@@ -237,7 +237,7 @@ def test_shuffled_text_needs_its_sources(tmp_path, write):
     )
     notes = [note for note in result.about["notes"] if ", lines " in note]
     assert [note.partition(",")[0] for note in notes] == ["a", "late"]
-    assert "1 line(s) too late" in notes[1]
+    assert "1 line too late" in notes[1]
 
 
 def test_the_layout_of_2023(suite, write, tmp_path):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hardset.wording import counted
+
 SPREAD = 0.2
 """The standard deviation of a translation's log length, given its source's. In bytes, an ideograph is 3 letters."""
 OUTLIERS = 0.1
@@ -26,7 +28,8 @@ class Misalignment(NamedTuple):
     def __str__(self) -> str:
         if not self.shift:
             return "the translations' lengths do not follow their sources', as if they were in another order"
-        return f"the translations seem to stand {abs(self.shift)} line(s) too {'late' if self.shift > 0 else 'early'}"
+        distance = counted(abs(self.shift), "line")
+        return f"the translations seem to stand {distance} too {'late' if self.shift > 0 else 'early'}"
 
 
 def find_misalignment(sources: Sequence[str], translations: Sequence[str | None]) -> Misalignment | None:

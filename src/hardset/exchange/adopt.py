@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -164,7 +163,6 @@ def _with_check(item: Item, table: InputTable, line: int, row: dict[str, Any], p
     return replace(item, checks=item.checks | {pair.target.code: check})
 
 
-@lru_cache(maxsize=1)
 def _lexicon_entries(pair: Pair) -> Mapping[str, WordEntry] | None:
     """A shipped lexicon shows which listed forms can also translate another word of the source."""
     from hardset.lexicon.making import shipped_lexicon

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +115,7 @@ def cached_lexicon(
     return path
 
 
+@lru_cache(maxsize=1)
 def shipped_lexicon(pair: Pair) -> Lexicon | None:
     """Return the lexicon that comes with hardset for the pair, if there is one."""
     path = shipped_table(pair)
