@@ -5,11 +5,12 @@ from dataclasses import replace
 from math import log
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import hardset
 from hardset import EvaluateOptions, HardsetError
-from hardset.difficulty.estimators import open_estimator
+from hardset.difficulty.estimators import open_estimator, write_estimator
 from hardset.exchange.evaluation_set import load_evaluation_set
 from hardset.exchange.system_outputs import read_outputs
 from hardset.suite.storage import derive_suite
@@ -53,6 +54,14 @@ def test_an_estimator_opens():
     estimator = open_estimator(str(FROZEN / "estimator.npz"), get_language("en"))
     assert estimator(["caulked", "It sank."]) == pytest.approx([2 / 3 + log(21) - 3, log(22) - 3], abs=1e-4)
     assert estimator.has_seen(["caulked", "It sank."]).tolist() == [False, True]
+
+
+def test_an_estimator_whose_words_and_pairs_share_a_table_rates_as_its_release_did(tmp_path):
+    old, new, english = tmp_path / "old.npz", tmp_path / "new.npz", get_language("en")
+    np.savez(old, **dict(np.load(FROZEN / "estimator.npz")) | {"weights": np.arange(2**19) % 11 - 5.0})
+    write_estimator(open_estimator(old, english), new)
+    for path in (old, new):
+        assert open_estimator(path, english)(["Her gambit backfires.", "It sank."]).tolist() == [1.9355, 3.091]
 
 
 @pytest.mark.parametrize(("file", "kind"), [("suite-first/manifest.json", "suite"), ("run/run.json", "run")])
