@@ -40,6 +40,11 @@ def test_the_method_says_where_small_p_values_come_from():
     assert "9,187 swaps at most, with small p-values by importance sampling, seed 1" in page
 
 
+def test_a_category_that_a_page_would_leave_out_can_be_asked_for(monkeypatch):
+    monkeypatch.setattr("hardset.report.view.MAX_MATRIX_CELLS", 0)
+    assert "on kind11 items" in hardset.make_report(evaluated(2, 12), format="markdown", categories="kind11")
+
+
 def test_a_note_on_small_categories_names_its_metrics_unless_it_holds_for_all():
     sizes = [("pass", "word", 12), ("pass", "tiny", 3), ("chrf", "word", 90), ("chrf", "tiny", 3)]
     rows = [Category(metric, name, items, items, "randomisation", 0, 0, 0, 0) for metric, name, items in sizes]

@@ -65,7 +65,7 @@ def make_report(
     for place in (output, figures):
         if place and not place.exists():
             check_writable(place)
-    whole, home = _open(results, with_items=renderer.interactive)
+    whole, home = _open(results, renderer.interactive, [categories] if isinstance(categories, str) else categories)
     metrics = _chosen("metric", metrics, whole.metrics) or whole.metrics
     categories = _chosen("category", categories, whole.categories)
     printed = whole.only(metrics, categories or whole.categories[:1])
@@ -93,15 +93,15 @@ def _format_of(output: Path | None) -> str:
     raise HardsetError(f"{output}: the name does not tell the format. End it in {suffixes}, or pass --format.")
 
 
-def _document(evaluation: Evaluation) -> Report:
-    view = View(evaluation)
+def _document(evaluation: Evaluation, categories: Sequence[str] = ()) -> Report:
+    view = View(evaluation, categories)
     return outline(view)._replace(listing=listing_of(view))
 
 
-def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Report, Path]:
+def _open(results: StrPath | Evaluation | Suite, with_items: bool, categories: Sequence[str]) -> tuple[Report, Path]:
     """Return the document, and where its page goes by default."""
     if isinstance(results, Evaluation):
-        return _document(results), Path(PAGE)
+        return _document(results, categories), Path(PAGE)
     if isinstance(results, Suite):
         from hardset.report.suite_outline import suite_outline
 
@@ -111,10 +111,10 @@ def _open(results: StrPath | Evaluation | Suite, with_items: bool) -> tuple[Repo
         return suite_outline(results), Path(Path(f"{results.name}{version}.html").name)
     folder = as_path(results, "results, a suite, or the folder of either")
     if not (folder / ABOUT).exists() and (folder / ITEMS).exists():
-        return _open(read_suite(folder), with_items)
+        return _open(read_suite(folder), with_items, categories)
     evaluation = read_results(folder, skip=["segments", "checks", *(() if with_items else ("items", "outputs"))])
     try:
-        return _document(evaluation), folder / PAGE
+        return _document(evaluation, categories), folder / PAGE
     except (LookupError, TypeError, ValueError) as error:
         raise HardsetError(
             f"{folder}: its files do not agree with each other ({error}). Restore them, or evaluate again."

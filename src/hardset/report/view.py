@@ -92,7 +92,8 @@ def _medians_of_others(values: list[float]) -> list[float]:
 class View:
     """A view indexes an evaluation, and knows how to show each of its metrics."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, asked: Iterable[str] = ()) -> None:
+        self._asked = {category.lower() for category in asked}
         self.evaluation, self.about = evaluation, evaluation.about
         self.alpha = self.about.statistics.alpha
         self.systems = list(dict.fromkeys(row.system for row in evaluation.scores))
@@ -205,8 +206,9 @@ class View:
 
     @cached_property
     def shown_categories(self) -> list[str]:
-        """These are the categories that get tables of their own."""
-        return self.categories[: max(10, MAX_MATRIX_CELLS // (len(self.metrics) * (len(self.systems) + 6) ** 2))]
+        """These are the categories that get tables of their own: the first ones, and those that were asked for."""
+        room = max(10, MAX_MATRIX_CELLS // (len(self.metrics) * (len(self.systems) + 6) ** 2))
+        return [name for place, name in enumerate(self.categories) if place < room or name.lower() in self._asked]
 
     def boards(self) -> Iterator[tuple[str, str, list[Score]]]:
         """Yield each shown metric and category with its leaderboard."""
