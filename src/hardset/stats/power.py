@@ -69,7 +69,7 @@ def plans(
     needed = np.full(len(errors), MOST_SOURCES)
     known = (differences != 0) & ~np.isnan(errors)
     needed[known] = _sources_needed(
-        (between + from_samples)[known] / differences[known] ** 2,
+        (between + from_samples)[known] / np.maximum(differences[known] ** 2, 1e-200),  # a BLEU can be that tiny
         lambda counts: detectable_errors(measured, units_of(counts)),
     )
     room = sources * (differences / detectable_errors(measured)) ** 2 - between

@@ -45,7 +45,7 @@ def randomised_p(totals: Floats, score: ScoreFunction, differences: Floats, draw
     """
     units, systems, statistics = totals.shape
     width, (left, right) = max(units, systems * statistics), np.triu_indices(systems, 1)
-    pairs = _Pairs(*np.where(differences > 0, (left, right), (right, left)), differences)
+    pairs = _Pairs(np.where(differences > 0, left, right), np.where(differences > 0, right, left), differences)
     if (every := 2 ** (units - 1)) <= draws.swaps:  # swapping the other units instead only changes the sign
         return _count_extremes(totals, score, pairs, _every_swap(units, width), every + 1)[0] / every
     (least, most), rarest = draws.tail(draws.swaps), 0.5 ** (units - 1)
