@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -72,6 +73,19 @@ def test_lacking_spares_and_a_spent_budget_are_named(corpus, parsed, tmp_path):
     suite = build(corpus, tmp_path / "budget", 40, grammar={"budget": 7})
     assert suite.manifest["sentences"]["parsed_shortlist"] == 7 >= len(suite.items)
     assert "Raise the grammar budget" in suite.manifest.notes[0]
+
+
+@pytest.mark.parametrize(("budget", "least"), [(1000, 4), (12, 1)])
+def test_a_shortlist_holds_only_constructions_that_the_parser_confirms(corpus, write, tmp_path, budget, least):
+    seeming = [
+        json.dumps({"text": f'The film "{word} {other}" made the final cut.'}) for word, other in pairwise(WORDS[:60])
+    ]
+    mixed = write("mixed.jsonl", [*corpus.read_text().split("\n")[:1], *seeming])
+    selection = {"topic": 1, "rerank": "light", "estimator": "", "shortlist": 2}
+    suite = build(mixed, tmp_path / "suite", 4, spares=0, selection=selection, grammar={"budget": budget})
+    assert suite.manifest["sentences"]["parsed_shortlist"] > 8
+    assert len(suite.items) >= least
+    assert all("reranked" in item.evidence and "is said" in item.source for item in suite.items)
 
 
 def test_spares_stop_growing_unless_the_recipe_names_a_share():
