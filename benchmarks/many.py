@@ -107,6 +107,6 @@ def agreement(systems: int = 24, draws: int = 150_000) -> None:
 
 
 if __name__ == "__main__":
-    for part in (api, command, agreement):
+    for part in (command, api, agreement):  # a child's peak memory starts at its parent's
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
