@@ -1,21 +1,21 @@
-"""The estimators and dimensions on ratings that were held out, as Markdown tables."""
+"""The estimators and the dimensions on the ratings that were set aside, as Markdown tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.stats import kendalltau
 
-from builders.estimators.data import FOLDS, RatingSet
-from builders.estimators.training import Trainer
+from builders.estimators.damage import mean_changes
+from builders.estimators.data import RatingSet, without
+from builders.estimators.encoder_training import DAMAGED, DAMAGED_IN
+from builders.estimators.set_aside import is_set_aside
+from builders.estimators.teacher import mean_states
+from builders.estimators.training import Trained, Trainer
 from hardset.rating.measuring import RateOptions, dimension_ratings
 from hardset.rating.validate import compare
-from hardset.stats.arrays import Estimate
-from hardset.stats.hardness import ranked_hardness
+from hardset.stats.arrays import Estimate, Floats
 from hardset.text.languages import get_pair
 
 WIKIPEDIA = "mlqe-train.en-zh"
-MATCHED = ("word", "grammar", "entropy")
-"""The dimensions whose items have the lengths of the control."""
 
 
 def shown(estimate: Estimate, digits: int = 2) -> str:
@@ -28,75 +28,51 @@ def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> Non
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def check_estimators(trainer: Trainer) -> None:
-    wikipedia = [rating_set for rating_set in trainer.sets if rating_set.family == "mlqe-train"]
-    by_fold = [
-        trainer.estimators(
-            trainer.without(
-                [text for rating_set in wikipedia for text in rating_set.rated.part(rating_set.folds == fold).texts]
-            ),
-            ["en"],
-        )
-        for fold in range(FOLDS)
+def check_estimators(trainer: Trainer, sets: Sequence[RatingSet]) -> None:
+    """Train without the ratings that are set aside, and measure on them."""
+    aside = [own.part(marked) for own in sets if (marked := is_set_aside(own.rated)).any()]
+    trained = trainer.train(without(sets, [text for own in aside for text in own.rated.texts]))
+    header = [
+        "Ratings (sources)",
+        "Drop of light",
+        "Drop of encoder",
+        "DEC of length",
+        "Ratio, light",
+        "Ratio, encoder",
     ]
-    for rating_set in wikipedia:
-        ratings = {
-            f"{name} (paper)": values for name, values in _dimensions(rating_set, "paper").items() if name != "length"
-        }
-        ratings |= _dimensions(rating_set, "default")
-        for name, key in (("light", "en"), ("encoder", "encoder")):
-            ratings[name] = np.choose(
-                rating_set.folds, [trainer.predict(fitted[key], rating_set) for fitted in by_fold]
-            )
-        rows = [
-            [name, shown(found.drop), shown(found.drop_at_equal_length), shown(found.dec, 3)]
-            for name, found in compare(ratings, rating_set.rated, rating_set.language).measures.items()
-        ]
-        print_table(f"{rating_set.name}, cross-validated by article", ["", "Drop", "At equal length", "DEC"], rows)
-    _check_left_out(trainer)
+    print_table("The estimators", header, (_row(trained, own) for own in aside))
+    [wikipedia] = [own for own in aside if own.name == WIKIPEDIA]
+    print_table(f"The dimensions on {WIKIPEDIA}", ["", "Drop", "At equal length", "DEC"], _dimension_rows(wikipedia))
+    print_table("What damage adds to a rating", ["", "light", "encoder"], _damage_rows(trainer, trained))
 
 
-def _dimensions(rating_set: RatingSet, recipe: str) -> dict[str, np.ndarray]:
-    pair = get_pair(rating_set.name.split(".")[1])
-    return dimension_ratings(rating_set.rated.texts, pair, RateOptions(recipe=recipe), count_here=True).scores
+def _predictions(trained: Trained, own: RatingSet) -> dict[str, Floats]:
+    encoder, light = trained.encoder(own.language.code), trained.lights.get(own.language.code)
+    found = {"length": own.lengths, "encoder": encoder.with_length(own.states @ encoder.weights, own.lengths)}
+    return found | ({"light": light(own.rated.texts)} if light else {})
 
 
-def dec_of_other_systems(scores: np.ndarray) -> float:
-    """When each system's ratings are predicted by the others' ratings. It shows how noisy they are."""
-    taus = []
-    for system, own in enumerate(scores.T):
-        others = np.delete(scores, system, axis=1)
-        both = ~np.isnan(own) & ~np.isnan(others).all(axis=1)
-        taus.append(kendalltau(-ranked_hardness(others[both]), own[both]).statistic)
-    return float(np.mean(taus))
+def _row(trained: Trained, own: RatingSet) -> list[str]:
+    found = compare(_predictions(trained, own), own.rated, own.language).measures
+    of_length, kinds = found["length"].dec.value, [found.get(kind) for kind in ("light", "encoder")]
+    drops = [shown(kind.drop) if kind else "" for kind in kinds]
+    ratios = [f"{kind.dec.value / of_length:.2f}" if kind else "" for kind in kinds]
+    return [f"{own.name} ({len(own.lengths):,})", *drops, f"{of_length:.3f}", *ratios]
 
 
-def _check_left_out(trainer: Trainer) -> None:
-    estimators, dimensions, shifts = [], [], []
-    for family in sorted({rating_set.family for rating_set in trainer.sets} - {"mlqe-train"}):
-        members = [rating_set for rating_set in trainer.sets if rating_set.family == family]
-        kept = trainer.without([text for rating_set in members for text in rating_set.rated.texts], family)
-        fitted = trainer.estimators(kept, ["en", "zh"])
-        shifts.append(
-            [trainer.damage_shift(fitted[key or code], code) for key in ("", "encoder") for code in ("en", "zh")]
-        )
-        for rating_set in members:
-            learned = {"light": fitted[rating_set.language.code], "encoder": fitted["encoder"]}
-            ratings = _dimensions(rating_set, "default") | {
-                name: trainer.predict(fit, rating_set) for name, fit in learned.items()
-            }
-            result = compare(ratings, rating_set.rated, rating_set.language)
-            found, label = result.measures, f"{rating_set.name} ({len(rating_set.lengths):,})"
-            ratio = found["encoder"].dec.value / found["length"].dec.value
-            decs = [shown(found[name].dec, 3) for name in ("length", "light", "encoder")]
-            drops = [shown(found[name].drop_at_equal_length) for name in learned]
-            pairs = f"{found['encoder'].pairs.value:.0f} / {result.random_pairs.value:.0f}"
-            ceiling = dec_of_other_systems(rating_set.rated.scores) / found["length"].dec.value
-            estimators.append([label, *decs, f"{ratio:.2f}", f"{ceiling:.2f}", *drops, pairs])
-            dimensions.append([label, *(shown(found[name].drop_at_equal_length) for name in MATCHED)])
-    header = ["DEC, length", "DEC, light", "DEC, encoder", "Ratio", "Ratio of the other systems"]
-    header += ["Drop, light", "Drop, encoder", "Pairs / random"]
-    print_table("Each year left out whole; drops at equal length", ["", *header], estimators)
-    print_table("The dimensions' drops at equal length", ["", *MATCHED], dimensions)
-    header = ["light, English", "light, Chinese", "encoder, English", "encoder, Chinese"]
-    print_table("What damage adds to a rating", header, [[f"{shift:+.3f}" for shift in np.mean(shifts, axis=0)]])
+def _dimension_rows(own: RatingSet) -> Iterable[list[str]]:
+    for recipe in ("default", "paper"):
+        options, pair = RateOptions(recipe=recipe), get_pair(own.name.split(".")[1])
+        scores = dimension_ratings(own.rated.texts, pair, options, count_here=True).scores
+        for name, found in compare(scores, own.rated, own.language).measures.items():
+            yield [f"{name} in {recipe}", shown(found.drop), shown(found.drop_at_equal_length), shown(found.dec, 3)]
+
+
+def _damage_rows(trainer: Trainer, trained: Trained) -> Iterable[list[str]]:
+    """Length is left out, since a sentence that is cut off would rate lower for that alone."""
+    for code, light in trained.lights.items():
+        texts = trainer.corpora[code].texts[1:DAMAGED:2]
+        shifts = [mean_changes(texts, light.language, light.reader.features) @ light.weights]
+        if code in DAMAGED_IN:
+            shifts.append(mean_changes(texts, light.language, mean_states) @ trained.encoder(code).weights)
+        yield [code, *(f"{np.mean(kinds):+.3f}" for kinds in shifts)]

@@ -1,110 +1,113 @@
-"""The ratings and the unlabelled text that the estimators learn from."""
+"""The rated and the unlabelled sentences that the estimators learn from, with the encoder's states."""
 
-import random
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from statistics import fmean
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from builders.estimators.teacher import States, read_states
-from hardset.rating.rated_sources import RatedSources, gathered, read_rated
+from builders.estimators.teacher import mean_states
+from hardset.difficulty.fitting import Examples, at_equal_length, length_basis
+from hardset.difficulty.word_batch import WordBatch
+from hardset.rating.rated_sources import RatedSources
+from hardset.stats.arrays import Floats
+from hardset.stats.hardness import ranked_hardness, standardised
 from hardset.storage.hashes import seeded_rank
-from hardset.storage.reading import iter_lines, iter_records
+from hardset.storage.reading import iter_records
 from hardset.text.languages import Language, get_language
-from hardset.text.words import length, located_words
+from hardset.text.words import length
 
 FOLDS = 5
-LONGEST = {"en": 30, "zh": 50}
-"""Of the unlabelled sentences. Short ones show more distinct words for the encoder's time."""
-_MQM_PENALTIES = {"major": 5, "minor": 1}
-_MARKUP = ["{{cite web", "[[", "]]", "&nbsp;", "<ref>", "|thumb|", "()", "( ; )", "'''", "px|"]
+ENCODED, ENCODED_ELSEWHERE = {"en": 10_000, "zh": 6_000}, 1_500
+"""How many unlabelled sentences of a language the encoder reads."""
+LONGEST_SPACED, LONGEST_UNSPACED = 30, 50
+"""Short sentences show more distinct words for the encoder's time."""
+SET_WEIGHTS = {"mlqe-train.en-de": 0.15, "mlqe": 1, "qe23": 0.1, "bio": 0.3, "": 0.5}
+"""By the start of a set's name."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class RatingSet:
+    """One set of ratings, named like `wmt23.en-de.mqm`."""
+
     rated: RatedSources
-    name: str
-    """Such as `wmt23.en-de.mqm`. Sets whose names begin alike rate the same documents."""
-    language: Language
-    lengths: NDArray[np.float64]
-    states: NDArray[np.float32]
 
     @property
-    def family(self) -> str:
-        return self.name.partition(".")[0]
+    def name(self) -> str:
+        return self.rated.name
+
+    @property
+    def language(self) -> Language:
+        return get_language(self.name.split(".")[1][:2])
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return WordBatch(self.language, self.rated.texts).lengths
+
+    @cached_property
+    def states(self) -> NDArray[np.float32]:
+        return mean_states(self.rated.texts)
 
     @property
     def folds(self) -> NDArray[np.intp]:
         return np.array([seeded_rank(group, 0) % FOLDS for group in self.rated.groups])
 
+    def part(self, kept: NDArray[np.bool_]) -> Self:
+        return replace(self, rated=self.rated.part(kept))
 
-def read_sets(folders: Sequence[Path]) -> list[RatingSet]:
-    """Tables named `FAMILY.en-de.*.tsv`, and Google's files of MQM annotations, `mqm_FAMILY_ende.tsv`."""
-    sets = []
-    for path in sorted(path for folder in folders for path in folder.rglob("*.tsv*")):
-        if google := re.fullmatch(r"mqm_(newstest2020|ted)_(en|zh)(de|en)\.tsv", path.name):
-            name, rated = "{}.{}-{}.mqm".format(*google.groups()).replace("newstest20", "wmt"), _read_mqm(path)
-        elif re.match(r"[\w-]+\.(en|zh)-\w\w\.", path.name):
-            name, rated = path.name.partition(".tsv")[0], read_rated(path)
-        else:
-            continue
-        language = get_language(name.split(".")[1][:2])
-        lengths = np.array([length(language, text) for text in rated.texts], float)
-        sets.append(RatingSet(rated, name, language, lengths, read_states(rated.texts, language).sentences))
-    return sets
+    def examples(self, features: Any, weight: float = 1) -> Examples:
+        """Every set gets the same spread at equal length, so that MQM's growth with length teaches nothing."""
+        hardness = at_equal_length(ranked_hardness(self.rated.scores), length_basis(self.lengths))
+        own = next(own for start, own in SET_WEIGHTS.items() if self.name.startswith(start))
+        return Examples(features, standardised(hardness), self.lengths, weight * own)
 
 
-def _read_mqm(path: Path) -> RatedSources:
-    """With the weights of Freitag et al. (2021), and without the human translations."""
-    header, *rows = (line.split("\t") for line in iter_lines(path) if line)
-    penalties: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    segments = {}
-    for row in (dict(zip(header, cells, strict=False)) for cells in rows):
-        if not re.match("human|ref", row["system"], re.IGNORECASE):
-            penalty: float = _MQM_PENALTIES.get(row["severity"].lower(), 0)
-            if row["category"].startswith("Non-translation"):
-                penalty = 25
-            elif penalty == 1 and row["category"] == "Fluency/Punctuation":
-                penalty = 0.1
-            penalties[row["seg_id"], row["system"]][row["rater"]] += penalty
-            segments.setdefault(row["seg_id"], (re.sub("</?v>", "", row["source"]).strip(), row["doc"]))
-    scored = [(*segments[at], system, -fmean(raters.values())) for (at, system), raters in penalties.items()]
-    return gathered(path.name, scored)
+def without(sets: Sequence[RatingSet], held_out: Collection[str]) -> list[RatingSet]:
+    """Take texts out of every set, since sibling sets rate the same sentences."""
+    texts = set(held_out)
+    parts = (own.part(np.array([text not in texts for text in own.rated.texts])) for own in sets)
+    return [part for part in parts if part.rated.texts]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A language's unlabelled sentences."""
+
+    language: Language
+    texts: list[str]
+    """The encoder reads these, and `light` learns from its ratings of them."""
+    counted: list[str]
+    """All the others, which say how familiar a word or a pair of words is."""
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return WordBatch(self.language, self.texts).lengths
+
+    @cached_property
+    def states(self) -> NDArray[np.float32]:
+        return mean_states(self.texts)
+
+
+def read_corpora(folder: Path) -> dict[str, Corpus]:
+    """Read files from `hardset extract`, named like `de.jsonl`, or `en.1.jsonl` and `en.2.jsonl`."""
+    corpora = {}
+    for code in sorted({path.name.partition(".")[0] for path in folder.glob("*.jsonl")}):
+        language = get_language(code)
+        files = sorted(folder.glob(f"{code}.*jsonl"))
+        sentences = dict.fromkeys(text for path in files for text in extracted_sentences(path))
+        longest = LONGEST_SPACED if language.spaced else LONGEST_UNSPACED
+        short = (text for text in sentences if length(language, text) <= longest)
+        texts = list(islice(short, ENCODED.get(code, ENCODED_ELSEWHERE)))
+        for text in texts:
+            del sentences[text]
+        corpora[code] = Corpus(language, texts, list(sentences))
+    return corpora
 
 
 def extracted_sentences(path: Path) -> list[str]:
-    """Of a file from `hardset extract`: distinct, and in a fixed random order."""
+    """Return the distinct sentences of a file from `hardset extract`, in a fixed random order."""
     return sorted({record["text"] for _, record in iter_records(path)}, key=lambda text: seeded_rank(text, 0))
-
-
-@dataclass
-class Unlabelled:
-    texts: list[str]
-    states: States
-    damaged: Sequence[str]
-    """The first of the texts again, each with a hole, markup, a typo, or its end cut off."""
-    damage_kinds: NDArray[np.intp]
-    damage_change: NDArray[np.float32]
-    """In the mean state."""
-
-
-def read_unlabelled(sentences: Sequence[str], language: Language, count: int, damaged: int) -> Unlabelled:
-    texts = [text for text in sentences if length(language, text) <= LONGEST[language.base]][:count]
-    kinds, broken = zip(*(damage(text, language) for text in texts[:damaged]), strict=True)
-    states = read_states(texts, language)
-    change = read_states(broken, language).sentences - states.sentences[:damaged]
-    return Unlabelled(texts, states, broken, np.array(kinds), change)
-
-
-def damage(text: str, language: Language) -> tuple[int, str]:
-    chance = random.Random(text)
-    word, start = chance.choice(list(located_words(language, text))[1:] or [(text, 0)])
-    head, tail, cut = text[:start], text[start + len(word) :], chance.randrange(len(word))
-    typo = word[:cut] + word[cut + 1 : cut + 2] + word[cut] + word[cut + 2 :]
-    kinds = [head + tail, head + chance.choice(_MARKUP) + word + tail, head + typo + tail, head + word]
-    return chance.choice(list(enumerate(kinds)))

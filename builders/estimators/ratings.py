@@ -29,7 +29,7 @@ def read_ratings(tables: Path, clones: Path) -> list[RatedSources]:
     model card lists.
     """
     found = {path.name.partition(".tsv")[0]: read_rated(path) for path in _rating_tables(tables)}
-    for reader in (_ted, _wmt20, _wmt22, _wmt23_hebrew, _wmt25, _biomedical, _indic):
+    for reader in (_ted, _wmt20, _wmt23_hebrew, _wmt25, _biomedical, _indic):
         for name, rows in reader(clones):
             found[name] = gathered(name, [row for row in rows if not _HUMAN_TRANSLATION.match(row[2])])
     return [RatedSources(name, rated.texts, rated.scores, rated.groups) for name, rated in sorted(found.items())]
@@ -69,15 +69,6 @@ def _wmt20(clones: Path) -> Iterator[tuple[str, list[Row]]]:
         scores = clones / f"wmt-mqm-human-evaluation/newstest2020/{code}/mqm_newstest2020_{code}.avg_seg_scores.tsv"
         rows = [(sources[int(line) - 1], "", system, float(score)) for system, score, line in _split(scores)[1:]]
         yield f"wmt20.{pair}.mqm", rows
-
-
-def _wmt22(clones: Path) -> Iterator[tuple[str, list[Row]]]:
-    folder = clones / "wmt22-news-systems"
-    for code in ("cs", "de", "ja", "ru", "uk", "zh"):
-        sources = list(iter_lines(folder / f"txt/sources/generaltest2022.{code}-en.src.{code}"))
-        scores = _split(folder / f"humaneval/DA/newstest2022-toen/ad-seg-scores-{code}-en.csv")[1:]
-        rows = [(sources[int(line) - 1], "", system, float(score)) for system, line, _, score, _ in scores]
-        yield f"wmt22.{code}-en.da", rows
 
 
 def _wmt23_hebrew(clones: Path) -> Iterator[tuple[str, list[Row]]]:
@@ -124,7 +115,7 @@ def _biomedical(clones: Path) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _indic(clones: Path) -> Iterator[tuple[str, list[Row]]]:
-    for target in ("gu", "hi", "ta", "te"):
+    for target in ("hi", "ta"):
         path = clones / f"wmt-qe-2023-data/task_1/en-{target}/train.en{target}.df.short.tsv"
         with path.open(encoding="utf-8", newline="") as stream:
             rows = [(row["original"], "", "", float(row["z_mean"])) for row in csv.DictReader(stream, delimiter="\t")]

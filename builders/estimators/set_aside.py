@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from hardset.rating.rated_sources import RatedSources
 from hardset.storage.hashes import seeded_rank
 
-WHOLE_SETS = ("wmt21.", "wmt22.ja-en", "wmt22.uk-en", "wmt23.he-en", "bio.en-zh", "bio.fr-en", "qe23.en-ta")
+WHOLE_SETS = ("wmt21.", "wmt23.he-en", "bio.en-zh", "bio.fr-en", "qe23.en-ta")
 """By the start of their names."""
 _SEED, _SHARE = 20, (2, 7)
 

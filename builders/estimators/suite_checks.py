@@ -2,12 +2,14 @@
 
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 import hardset
 from builders.estimators.checks import WIKIPEDIA, print_table
+from builders.estimators.data import RatingSet, without
 from builders.estimators.training import Trainer
 from hardset.difficulty.estimators import Estimator, write_estimator
 from hardset.records import Item
@@ -20,14 +22,15 @@ REPORTED_FOLDS = (2, 3, 4)
 """Selection's settings were chosen on the other two."""
 
 
-def check_suites(trainer: Trainer) -> None:
-    [rating_set] = [rating_set for rating_set in trainer.sets if rating_set.name == WIKIPEDIA]
+def check_suites(trainer: Trainer, sets: Sequence[RatingSet]) -> None:
+    """Build suites from folds of rated sentences, and print how far below their fold's mean the items lie."""
+    [rating_set] = [rating_set for rating_set in sets if rating_set.name == WIKIPEDIA]
     rated, quality = rating_set.rated, source_quality(rating_set.rated.scores)
     found: dict[tuple[str, str], list[tuple[int, float]]] = defaultdict(list)
     for fold in REPORTED_FOLDS:
         inside = np.flatnonzero(rating_set.folds == fold)
         drops = {rated.texts[at]: quality[inside].mean() - quality[at] for at in inside}
-        light = trainer.estimators(trainer.without(list(drops)), ["en"])["en"]
+        light = trainer.train(without(sets, drops), ["en"]).lights["en"]
         corpus = [{"text": rated.texts[at], "title": rated.groups[at]} for at in inside]
         for recipe in ("default", "paper"):
             for item in _build(recipe, corpus, light):
