@@ -73,3 +73,7 @@ def test_reasons(code, text, reason):
 )
 def test_the_splitters_mistakes_are_mended(code, sentences):
     assert split_sentences(("" if code == "zh" else " ").join(sentences), get_language(code)) == sentences
+
+
+def test_a_hole_may_start_at_a_sign():
+    assert refusal("Иван Петров (— 1920) был русским писателем и поэтом.", get_language("ru"), False) == "hole"

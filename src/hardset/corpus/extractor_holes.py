@@ -1,6 +1,5 @@
 """The traces left where another tool deleted a template, link or formula."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from hardset.corpus.quotes import with_english_quotes
@@ -25,14 +24,9 @@ def _traces(language: Language, rendered: bool) -> list[Regex]:
     # Odd wording is only circumstantial evidence, and our own renderer leaves no unmarked holes.
     facts = language.facts.gate
     chemistry = [f"^(?=.*?{_FORMULA}).*?{any_of(facts.chemistry)}"] if facts.chemistry else []
-    circumstantial = [] if rendered else [_LOST_INDEX, *chemistry, *_grouped(facts.holes)]
+    at_words = [rf"\b(?=\w){any_of(facts.holes_at_words)}"] if facts.holes_at_words else []
+    circumstantial = [] if rendered else [_LOST_INDEX, *chemistry, *at_words, *facts.holes]
     return [Regex(trace, unicode=True) for trace in [_PUNCTUATION, *circumstantial]]
-
-
-def _grouped(holes: Sequence[str]) -> list[str]:
-    """Those that start at a word share one search for words. In one pattern with the rest, they take thrice as long."""
-    at_words = [hole for hole in holes if hole.removeprefix("(?x: ").startswith(r"\b")]
-    return [rf"\b(?=\w){any_of(at_words)}"] * bool(at_words) + [hole for hole in holes if hole not in at_words]
 
 
 def lines_with_holes(sentences: Lines, language: Language, rendered: bool) -> set[int]:

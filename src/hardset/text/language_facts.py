@@ -95,6 +95,8 @@ class Gate(_Table):
     enumerations: Patterns = ()
     holes: Patterns = ()
     """Wording that is left where another tool deleted a template, a link or a formula."""
+    holes_at_words: Patterns = ()
+    """More of those, which can only start at a word's start. They share one search, which is three times as fast."""
     chemistry: Patterns = ()
     """Words beside which HSO is likely to have been H₂SO₄."""
     editors_notes: Words = ()
