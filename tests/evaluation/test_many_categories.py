@@ -49,6 +49,6 @@ def test_a_note_on_small_categories_names_its_metrics_unless_it_holds_for_all():
     sizes = [("pass", "word", 12), ("pass", "tiny", 3), ("chrf", "word", 90), ("chrf", "tiny", 3)]
     rows = [Category(metric, name, items, items, "randomisation", 0, 0, 0, 0) for metric, name, items in sizes]
     assert small_category_notes(rows, 2) == [
-        "Too small to test with any power by pass: word (12 items, 12 independent).",
-        "Too small to test with any power: tiny (3 items, 3 independent).",
+        "Too small to test with much power by pass: word (12 items, 12 independent).",
+        "Too small to test with much power: tiny (3 items, 3 independent).",
     ]

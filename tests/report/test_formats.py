@@ -45,7 +45,7 @@ def test_the_answer_finds_what_was_planted(results):
         assert f"{system} is weak on {category} items" in own
     assert re.search(r"word \(-\S+\) and grammar \(-\S+\) items are harder; entropy \S+ items do not differ", answer)
     assert re.search(r"truncated: \S+% from NLLB_MBR_BLEU\.", answer)
-    assert "Too small to test with any power: short (20 items" in answer
+    assert "Too small to test with much power: short (20 items" in answer
     assert json.loads((results.parent / "results/results.json").read_text())["testset"]["suite"]["content_hash"] in text
 
 

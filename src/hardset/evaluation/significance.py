@@ -189,7 +189,7 @@ def small_category_notes(categories: Sequence[Category], systems: int) -> list[s
     for entry in dict.fromkeys(chain(*small.values())):
         by_metrics.setdefault(tuple(metric for metric in small if entry in small[metric]), []).append(entry)
     return [
-        f"Too small to test with any power{f' by {listed(metrics)}' * (len(metrics) < len(small))}: "
+        f"Too small to test with much power{f' by {listed(metrics)}' * (len(metrics) < len(small))}: "
         f"{some(entries, MOST_LISTED)}."
         for metrics, entries in by_metrics.items()
     ]
