@@ -24,10 +24,22 @@ def test_adopting_a_table(write, tmp_path):
     assert "Wikipedia" not in (suite.path / "README.md").read_text()
 
 
+def test_adopting_plain_text(write, tmp_path):
+    sources = ['"Go," he said.', "It rained; it snowed, too.", "It rained; it snowed, too."]
+    suite = adopt(write("mine.txt", [*sources, ""]), pair="en-zh", root=tmp_path)
+    assert [item.source for item in suite] == sources
+    assert suite.items == adopt(sources, pair="en-zh", root=tmp_path).items
+    keyed = adopt(write("keyed.txt", ["s1\tIt rained.", "s2\tIt snowed."]), pair="en-zh", root=tmp_path)
+    assert [(item.id, item.source) for item in keyed] == [("s1", "It rained."), ("s2", "It snowed.")]
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["word\tIt rained."], "no header row"),
+        (["word\tIt rained.", "word\tIt snowed."], "line 1: .* no header.* with `source`, and perhaps"),
+        (["Text", "It rained."], "line 1: 'Text' may be a heading"),
+        (["It rained.", "", "It snowed."], "line 2: the source is blank"),
+        ([""], "no rows"),
         (["source,category"], "no rows"),
         (["source,category", "It rained.,"], "line 2: the category is blank"),
         (["source,category", "It rained.,all"], "line 2: the category 'all'"),

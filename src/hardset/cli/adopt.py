@@ -20,8 +20,8 @@ from hardset.wording import counted
 def adopt(table: str, **settings: Any) -> None:
     """Make a suite from sentences that you have already.
 
-    TABLE is a TSV, CSV, XLSX or JSONL table with the columns source and category, a TMX or XLIFF file, WMT's JSONL, a
-    txt-ts folder, or a test set of sacrebleu's such as wmt23:zh-en.
+    TABLE is a text file with a source a line; a TSV, CSV, XLSX or JSONL table with the column source, and perhaps
+    category; a TMX or XLIFF file; WMT's JSONL; a txt-ts folder; or a test set of sacrebleu's such as wmt23:zh-en.
 
     \b
     Examples:

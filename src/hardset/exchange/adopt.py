@@ -1,4 +1,4 @@
-"""`hardset adopt`: a suite from an existing table of sources and categories."""
+"""`hardset adopt`: a suite from sources that exist already, as plain text or a table."""
 
 import os
 import re
@@ -16,7 +16,8 @@ from hardset.errors import HardsetError, readable
 from hardset.exchange.adoptable import read_adoptable
 from hardset.exchange.delivery import one_line, only_name
 from hardset.exchange.forms import Data, InputFile
-from hardset.exchange.headings import reference_columns, references_in
+from hardset.exchange.headerless import sources_table
+from hardset.exchange.headings import KNOWN, reference_columns, references_in, standard_names
 from hardset.exchange.labels import category_spellings
 from hardset.exchange.sources import CANARY
 from hardset.exchange.testsets import usable_references
@@ -51,8 +52,9 @@ def adopt(
 
     Args:
         table: A TSV, CSV, XLSX or JSONL file, a DataFrame or a list of dicts, with `source` and perhaps `category`,
-            `id`, `reference`, `focus`, `reason`, `accept` and `reject`. A list of strings or a `Suite` serves too,
-            and so do a TMX or XLIFF file, WMT's JSONL, a `txt-ts` folder, and a name such as `wmt23:zh-en`.
+            `id`, `reference`, `focus`, `reason`, `accept` and `reject`. A text file with a source a line, a list of
+            strings or a `Suite` serves too, and so do a TMX or XLIFF file, WMT's JSONL, a `txt-ts` folder, and a
+            name such as `wmt23:zh-en`.
         pair: The source and target language, such as `en-zh`.
         output: The suite's folder. By default it is the next version under `root`.
         name: The suite's name. By default it is that of the file, with the pair.
@@ -73,7 +75,7 @@ def adopt(
     file = read_adoptable(table, languages, suite, encoding)
     path, items = file.path, list(_items(file, languages))
     if not items:
-        raise HardsetError(f"{path}: no rows under the header. Give one source a row.")
+        raise HardsetError(f"{path}: no rows with a source. Give one source a row.")
     sources = [item.source for item in items]
     if not is_written_in(languages.source, sources):
         raise HardsetError(f"{path}: the sources are not in {languages.source.name}. Check --pair and the headings.")
@@ -99,8 +101,7 @@ def adopt(
 
 def _items(file: InputFile, pair: Pair) -> Iterator[Item]:
     path, has_records = file.path, file.form in ("jsonl", "memory")
-    if not (table := file.table(["source"], pair)):
-        raise HardsetError(f"{path}: no header row. Head the columns source and category.")
+    table = file.table(["source"], pair) or _headerless(file, pair)
     label_column, columns = table.first_of("category", "label"), reference_columns(table)
     rows = [(line, row) for line, row in table.rows if not table.text(line, row, "source").startswith(CANARY)]
     spellings = category_spellings(table.text(line, row, label_column) for line, row in rows)
@@ -133,6 +134,18 @@ def _items(file: InputFile, pair: Pair) -> Iterator[Item]:
         }
         category = {"category": halves[label], "half": label} if label in halves else {"category": label}
         yield _with_check(item_of(record | category, f"{path}, {place}"), table, line, row, pair)
+
+
+def _headerless(file: InputFile, pair: Pair) -> InputTable:
+    """Read plain text as `evaluate` does. No count of outputs would show here that a heading was taken for a source."""
+    table = sources_table(file)
+    for line, row in table.rows[:1]:
+        if KNOWN.intersection(standard_names([(first := table.text(line, row, "source").strip()).lower()], pair)):
+            raise HardsetError(
+                f"{file.path}, {table.place(line)}: '{first}' may be a heading or a source. Remove the line, or save "
+                "the file as .csv or .tsv with the heading `source`."
+            )
+    return table
 
 
 def _with_check(item: Item, table: InputTable, line: int, row: dict[str, Any], pair: Pair) -> Item:
