@@ -265,3 +265,15 @@ def test_a_review_and_a_delivery_on_one_version_both_stay(suite, review_first):
     for step in steps[:: -1 if review_first else 1]:
         step()
     assert references(suite.with_name("v3")) == ONE_EACH[1:]
+
+
+def test_each_flag_shows_a_few_rows_and_says_where_the_rest_are(run, write, tmp_path):
+    suite = hardset.adopt([f"They built {count} houses." for count in range(100, 125)], pair="en-de", root=tmp_path)
+    delivery = write("de.txt", ["Sie haben dort viele Häuser gebaut."] * 25)
+    lines = run("import", suite.path, "--references", delivery).stdout.splitlines()
+    assert (lines[0], len(lines)) == ("changed_numbers: 25", 13)
+    manifest = suite.path.with_name("v2") / "manifest.json"
+    assert lines[11] == f"  ... and 15 more, in {manifest}"
+    assert len(json.loads(manifest.read_text())["changes"][-1]["flags"]) == 25
+    again = run("import", suite.path, "--references", delivery).stdout
+    assert "15 more, which hardset.import_references returns" in again

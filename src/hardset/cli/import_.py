@@ -11,7 +11,7 @@ from hardset.wording import by_number, counted
 if TYPE_CHECKING:
     from hardset.exchange.import_references import ImportedReferences
 
-_BLANKS_SHOWN = 10
+_ROWS_PER_FLAG = 10
 
 
 @click.command("import")
@@ -61,8 +61,9 @@ def _reference_lines(done: "ImportedReferences") -> list[str]:
         by_flag[row.flag].append(f"  {row.file}, {row.place} ({row.id}){': ' if row.detail else ''}{row.detail}")
     lines = []
     for flag, found in by_flag.items():
-        shown = found[:_BLANKS_SHOWN] if flag == "blank" else found
-        lines += [f"{flag}: {len(found):,}", *shown, *["  ..."] * (len(shown) < len(found))]
+        lines += [f"{flag}: {len(found):,}", *found[:_ROWS_PER_FLAG]]
+        if rest := found[_ROWS_PER_FLAG:]:
+            lines.append(f"  ... and {len(rest):,} more, {_where_listed(flag, done)}")
     if done.held_back:
         lines.append(f"Held back {done.held_back:,} (edited_source, wrong_language). --keep-flagged stores them.")
     referenced = sum(bool(item.references) for item in done.suite)
@@ -71,3 +72,11 @@ def _reference_lines(done: "ImportedReferences") -> list[str]:
     )
     share = f"{referenced:,} of {counted(len(done.suite), 'item')} {by_number(referenced, 'has', 'have')} one"
     return [*lines, f"{outcome} {done.suite.path}: {share}."]
+
+
+def _where_listed(flag: str, done: "ImportedReferences") -> str:
+    if flag == "blank":
+        return "which export --pending lists"
+    if flag == "comment":
+        return "in the translators' files"
+    return f"in {done.suite.path}/manifest.json" if done.written else "which hardset.import_references returns"
