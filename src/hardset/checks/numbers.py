@@ -10,7 +10,7 @@ from hardset.checks.markup import difference
 from hardset.checks.number_words import WORDINGS
 from hardset.checks.numerals import Number, Value, number_reader
 from hardset.checks.rule import Rule, RuleBatch, Verdict
-from hardset.text.languages import Pair
+from hardset.text.languages import Language, Pair
 from hardset.text.markup import without_markup
 
 ROUNDING = 0.1
@@ -43,7 +43,17 @@ class ChangedNumbers(Rule):
             for place, (lost, strays) in enumerate(map(faults.__getitem__, own), batch.starts[at]):
                 if lost and not strays:
                     lost = [number for number in lost if not self._is_reworded(number, plain[at], batch.outputs[place])]
-                yield place, not lost, difference(*map(_texts, (lost, strays))) if lost else kept
+                yield place, not lost, self._describe(lost, strays) if lost else kept
+
+    def _describe(self, lost: list[Number], strays: list[Number]) -> str:
+        """Where both sides write a number alike, say what it means in each language."""
+        alike = {number.text.lower() for number in lost} & {number.text.lower() for number in strays}
+
+        def texts(numbers: list[Number], language: Language) -> list[str]:
+            shown = (number.text + _meaning(number, language) * (number.text.lower() in alike) for number in numbers)
+            return list(dict.fromkeys(shown))
+
+        return difference(texts(lost, self.pair.source), texts(strays, self.pair.target))
 
     def _fault(self, wanted: list[Number], found: list[Number]) -> tuple[list[Number], list[Number]]:
         """Return the numbers that are lost, and those that have come instead."""
@@ -147,5 +157,9 @@ def _may_lack_scale(bare: Number, full: Number) -> bool:
     return bare.scale == 1 and any(amount * scale in full.values for amount in amounts for scale in scales)
 
 
-def _texts(numbers: list[Number]) -> list[str]:
-    return list(dict.fromkeys(number.text for number in numbers))
+def _meaning(number: Number, language: Language) -> str:
+    """The least value is the plainest, as when the `m` of `36,000 m` is metres and not millions."""
+    if number.half_of_day:
+        return f" ({number.half_of_day}.m.)"
+    amounts = [value for value in number.values if not isinstance(value, str)]
+    return f" ({float(min(amounts)):.15g} in {language.name})" if amounts else f" (no number in {language.name})"

@@ -233,7 +233,7 @@ class NumberReader:
         elif not self._spaced and later[-1].kind is Kind.CARDINAL and len(run) > 2 and later[-2].kind is Kind.SCALE:
             # 三万五 is 35,000.
             readings += [[*words, Word(Kind.SCALE, (later[-2].values[0] // 10,))] for words in readings]
-        number.text, number.values, number.parts = text, set(map(_total, readings)), ()
+        number.text, number.values, number.parts = text, set(map(_total, readings)) or number.values, ()
         number.scale = exact(Fraction(_total(readings[0])) / heads[0]) if heads and heads[0] else 1
         return number
 
