@@ -108,7 +108,7 @@ class Check:
     located: dict[str, tuple[str, int]] = field(default_factory=dict)
     """This gives, by their keys, the rendering of graded outputs that matching would misread, and its offset or -1."""
     audits: dict[str, tuple[str, bool]] = field(default_factory=dict)
-    """This gives, by the keys of audited renderings, the model that had labelled each, and whether people agreed."""
+    """This gives, by the keys of audited renderings, the model that had labelled each, and whether graders agreed."""
 
 
 @dataclass(frozen=True, slots=True)

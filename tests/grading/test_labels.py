@@ -41,6 +41,14 @@ def report_on(suite, folder):
     return (folder / "report.md").read_text()
 
 
+def test_an_imported_table_is_not_credited_to_people(tmp_path, stand_in_locator):
+    grading = hardset.grade(make_suite(tmp_path / "v1"), SYSTEMS)
+    say(grading, ("navvy", "Matrose", "wrong"), reviewer="my-script")
+    graded = grading.finish()
+    assert hardset.evaluate(graded, SYSTEMS).about.metrics["pass"].signature.startswith("by:graders|")
+    assert "The checks were decided by graders." in report_on(graded, tmp_path)
+
+
 def test_a_model_decides_each_open_rendering_under_its_name(tmp_path, stand_in_locator):
     grading = hardset.grade(make_suite(tmp_path / "v1", pitch="Der Teer war sehr klebrig."), SYSTEMS)
     asked = judge(grading)
@@ -139,7 +147,7 @@ def test_the_audit_is_a_blind_sample_of_fifty_that_outlasts_its_journals(tmp_pat
     audited = later.finish()
     shutil.rmtree(tmp_path / "gradings")
     last = hardset.grade(audited, systems)
-    sentence = "In an audit of a random sample, people agreed with 45 of 50 (an agreement of 90%)."
+    sentence = "In an audit of a random sample, graders agreed with 45 of 50 (an agreement of 90%)."
     assert sentence in last.status().summary()[-1]
     hardset.evaluate(audited, systems, output=tmp_path / "results")
     hardset.make_report(tmp_path / "results", tmp_path / "report.md")

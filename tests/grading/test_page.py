@@ -219,4 +219,4 @@ def test_the_audit_hides_the_models_verdicts_and_counts_the_agreement(visit, gra
     expect(page.locator("#rows .tag", has_text="right · model:<b>critic").first).to_be_visible()
     page.keyboard.press("f")
     expect(page.locator("#summary")).to_contain_text("4 of 7 verdicts are model-labelled, by <b>critic")
-    expect(page.locator("#summary")).to_contain_text("people agreed with 2 of 3")
+    expect(page.locator("#summary")).to_contain_text("graders agreed with 2 of 3")

@@ -141,7 +141,7 @@ def checked_results():
         name: AboutMetric(signature="v:1", higher_is_better=name != "critical", diagnostic=False, items=2)
         for name in figures
     }
-    metrics["pass"].signature = "v:1|by:people+reference"
+    metrics["pass"].signature = "v:1|by:graders+reference"
     about = About(
         hardset=__version__, testset=AboutTestSet(name="invented", items=2, sha256="0" * 64), pair="de-en", notes=[],
         systems={name: AboutSystem() for name in CHECKED_OUTPUTS}, metrics=metrics,

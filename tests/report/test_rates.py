@@ -45,7 +45,7 @@ def test_the_answer_sums_up_critical_errors():
 def test_metrics_come_in_order(capsys):
     text = markdown(checked_results())
     assert "| System | Pass rate (%) | chrF | Critical-error rate (%) |" in text
-    assert "We report the pass rate (v:1|by:people+reference), chrF (v:1) and the critical-error rate (v:1)." in text
+    assert "We report the pass rate (v:1|by:graders+reference), chrF (v:1) and the critical-error rate (v:1)." in text
     print_evaluation(checked_results())
     lines = capsys.readouterr().out.splitlines()
     assert [line.split()[0] for line in lines if "is better)" in line] == ["pass", "chrf", "critical"]
@@ -93,7 +93,7 @@ def test_the_method_explains_the_rates_and_who_decided():
     method = markdown(checked_results()).partition("## Method")[2]
     assert "The pass rate is the share of" in method
     assert "The critical-error rate is the share of" in method
-    assert "The checks were decided by people and the references." in method
+    assert "The checks were decided by graders and the references." in method
 
 
 @pytest.mark.parametrize("form", ["markdown", "latex"])

@@ -1,4 +1,4 @@
-"""How many of some checks' verdicts are a model's, and how far people agreed with those that they audited."""
+"""How many of some checks' verdicts are a model's, and how far graders agreed with those that they audited."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -37,8 +37,8 @@ def describe_labels(labels: ModelLabels) -> str:
     share = f"{labels.labelled:,} of {counted(labels.verdicts, 'verdict')} {verb} model-labelled, by {labels.model}."
     if not labels.audited:
         subject, owner = by_number(labels.labelled, "It has", "They have"), by_number(labels.labelled, "its", "their")
-        return f"{share} {subject} had no audit, so {owner} agreement with people is unknown."
+        return f"{share} {subject} had no audit, so {owner} agreement with graders is unknown."
     return (
-        f"{share} In an audit of a random sample, people agreed with {labels.agreed:,} of {labels.audited:,} "
+        f"{share} In an audit of a random sample, graders agreed with {labels.agreed:,} of {labels.audited:,} "
         f"(an agreement of {labels.agreed / labels.audited:.0%})."
     )

@@ -138,8 +138,9 @@ def _opened(
 def _signed(metric: Metric, checks: Mapping[int, Check], glossary: Glossary | None) -> Metric:
     """A rate is comparable only under the same checks. The signature names no grader, since results get shared."""
     if isinstance(metric, PassRate):
+        # A grader is whoever gave verdicts under a name, which in an imported table need not be a person.
         names = {name for check in checks.values() for name in check.decided_by.values()}
-        deciders = {name if name in ORIGINS else "model" if model_named(name) else "people" for name in names}
+        deciders = {name if name in ORIGINS else "model" if model_named(name) else "graders" for name in names}
         metric.signature = f"by:{'+'.join(sorted(deciders))}|checks:{digest(list(checks.items()))[:12]}"
     elif isinstance(metric, CheckRate):
         terms = digest(list(map(list, glossary.terms)))[:12] if glossary else "no"

@@ -14,7 +14,7 @@ MOST_CATEGORIES = 3
 MOST_RULES = 3
 _DECIDERS = {
     "model": "a language model",
-    "people": "people",
+    "graders": "graders",
     "reference": "the references",
     "glossary": "a glossary",
     "table": "the lists that came with the items",
