@@ -9,6 +9,7 @@ from hardset.stats.draws import default_draws
 from hardset.stats.inference import centred_p, infer, unit_totals
 from hardset.stats.power import Units, detectable_errors, plans
 from hardset.stats.ranks import holm, rank_clusters, ranks
+from hardset.stats.sampling import Samples, variance_from_sampling
 from hardset.stats.units import block_count
 
 MEAN = ExternalMetric("mean", "").score
@@ -37,6 +38,28 @@ def test_normal_data_agrees_with_the_t_test(size):
     assert found.p[0] == pytest.approx(stats.ttest_rel(a, b).pvalue, abs=0.02)
     assert found.error[0] == pytest.approx(stats.sem(a - b), rel=0.03)
     assert (found.low[0], found.high[0]) == pytest.approx(interval, abs=0.04 * (interval.high - interval.low))
+
+
+@pytest.mark.parametrize("size", [60, 300])
+@pytest.mark.parametrize("kind", ["even votes", "a narrow lead", "z-scores"])
+def test_signed_scores_that_cancel_get_the_results_of_shifted_ones(kind, size):
+    generator, votes = np.random.default_rng(5), np.resize([1.0, -1], size)
+    scores = {
+        "even votes": votes,
+        "a narrow lead": np.r_[1, 1, 1, 1, votes[4:]],
+        "z-scores": stats.zscore(generator.normal(size=size)),
+    }[kind]
+    other = scores.mean() + 4 / size**0.5 + 0.3 * stats.zscore(generator.normal(size=size))
+    rows = np.stack([mean_rows(scores), mean_rows(other)], axis=1)
+    tables = [unit_totals(np.add(rows, [shift, 0]), np.arange(size), MEAN) for shift in (0, 10)]
+    found, shifted = infer(tables, 10**7, 1)
+    assert found.high - found.low == pytest.approx(shifted.high - shifted.low, rel=1e-4)
+    assert found.p == pytest.approx(shifted.p, rel=1e-3)
+
+
+def test_samples_that_cancel_still_vary():
+    samples = Samples(mean_rows(np.resize([1.0, -1], 20)), np.full(10, 2))
+    assert variance_from_sampling(samples, samples.expected(), np.arange(10), MEAN) == pytest.approx(2)
 
 
 def test_copies_within_a_cluster_add_no_evidence():

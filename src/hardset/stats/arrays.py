@@ -55,11 +55,21 @@ def is_extreme(drawn: Floats, observed: Floats) -> Mask:
     return np.abs(drawn) >= np.abs(observed) * (1 - 1e-9)
 
 
-def gradient(score: ScoreFunction, totals: Floats) -> Floats:
-    """Take finite differences, so that any metric has a gradient. A total of zero has no part that could vary."""
+def cancelled(rows: Floats, axis: int) -> Floats:
+    """Return how much of the rows' size their sum hides. It is 0 for counts, and wherever all have the same sign."""
+    return np.asarray(2 * np.minimum(np.maximum(rows, 0).sum(axis), np.maximum(-rows, 0).sum(axis)))
+
+
+def gradient(score: ScoreFunction, totals: Floats, hidden: Floats) -> Floats:
+    """Take finite differences, so that any metric has a gradient.
+
+    A step suits the size of the total's parts, of which `hidden` is what has `cancelled`. Signed scores thus have a
+    slope even where they add up to zero, while a count of zero has no part that could vary.
+    """
     result, level, moved = np.zeros(totals.shape), score(totals), totals.copy(order="K")
     for column in range(totals.shape[-1]):
         moved[..., column] *= 1 + 1e-7
+        moved[..., column] += 1e-7 * np.copysign(hidden[..., column], totals[..., column])
         step = moved[..., column] - totals[..., column]
         np.divide(score(moved) - level, step, out=result[..., column], where=step != 0)
         moved[..., column] = totals[..., column]

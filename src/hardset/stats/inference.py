@@ -8,7 +8,18 @@ from typing import Literal
 import numpy as np
 from scipy.special import pdtrc
 
-from hardset.stats.arrays import ALPHA, Floats, Indices, ScoreFunction, blocks, chunks, gradient, is_extreme, weighted
+from hardset.stats.arrays import (
+    ALPHA,
+    Floats,
+    Indices,
+    ScoreFunction,
+    blocks,
+    cancelled,
+    chunks,
+    gradient,
+    is_extreme,
+    weighted,
+)
 from hardset.stats.draws import Draws
 from hardset.stats.randomisation import randomised_p
 from hardset.stats.saddlepoint import PROBES, bootstrap_tails
@@ -152,13 +163,13 @@ def _randomised(units: UnitTotals, draws: Draws, seed: int) -> Inference:
 def _studentised_margin(units: UnitTotals, scores: Floats, seed: int) -> Floats:
     """Half the width of the symmetric bootstrap-t interval, with standard errors by the delta method."""
     clusters, by_system = len(units.clusters), np.ascontiguousarray(units.totals.transpose(1, 2, 0))
-    pivots, error = [], np.empty(len(scores))
+    pivots, error, hidden = [], np.empty(len(scores)), cancelled(units.totals, 0)
     for drawn, repeats in _studentised_draws(clusters, seed):
         weights = np.vstack([np.ones(clusters), drawn])  # the data come first
         resampled, errors = np.empty((2, len(weights), len(scores)))
         for systems in chunks(np.arange(len(scores)), len(weights)):
             totals = weighted(weights, units.totals[:, systems])
-            influence = gradient(units.score, totals).transpose(1, 0, 2) @ by_system[systems]
+            influence = gradient(units.score, totals, hidden[systems]).transpose(1, 0, 2) @ by_system[systems]
             influence -= np.einsum("dc,sdc->sd", weights, influence)[..., None] / clusters
             errors[:, systems] = np.sqrt(np.einsum("dc,sdc,sdc->ds", weights, influence, influence))
             resampled[:, systems] = units.score(totals)

@@ -7,7 +7,7 @@ likeliest resample that moves a difference by so much, and tells how rare such r
 import numpy as np
 from scipy.special import ndtr
 
-from hardset.stats.arrays import Floats, Indices, Mask, ScoreFunction, chunks, gradient
+from hardset.stats.arrays import Floats, Indices, Mask, ScoreFunction, cancelled, chunks, gradient
 
 PROBES = 500
 PROBE_REACH = 2
@@ -26,8 +26,8 @@ def bootstrap_tails(totals: Floats, score: ScoreFunction, probes: Floats, pairs:
     `totals` is units × systems × statistics, and `probes` has the weights of the units in some resamples.
     """
     by_system = np.ascontiguousarray(totals.transpose(1, 2, 0))
-    whole = by_system.sum(axis=2)
-    influences, exists = _influences(by_system, score, probes)
+    whole, hidden = by_system.sum(axis=2), cancelled(by_system, 2)
+    influences, exists = _influences(by_system, hidden[:, None], score, probes)
     # A way into a pair's tail takes one branch of each system's score.
     owners, *branches = np.nonzero(exists[pairs[:, 0], :, None] & exists[pairs[:, 1], None, :])
     systems, influences = pairs[owners], influences.reshape(-1, len(totals))
@@ -42,24 +42,24 @@ def bootstrap_tails(totals: Floats, score: ScoreFunction, probes: Floats, pairs:
     moves *= (distances[near] / variances[near])[:, None, None]
     for side, sign in enumerate((1, -1)):
         # The slopes that matter are those at the edge of the tail.
-        slopes = sign * gradient(score, _moved(whole[systems[near]], sign * moves))
+        slopes = sign * gradient(score, _moved(whole[systems[near]], sign * moves), hidden[systems[near]])
         for part in chunks(np.arange(len(near)), len(totals)):
             found = _tail(by_system[systems[near[part]]], score, slopes[part], sign)
             np.maximum.at(tails[:, side], owners[near[part]], found)  # a tail is about as likely as its likeliest way
     return tails.sum(axis=1)
 
 
-def _influences(by_system: Floats, score: ScoreFunction, probes: Floats) -> tuple[Floats, Mask]:
+def _influences(by_system: Floats, hidden: Floats, score: ScoreFunction, probes: Floats) -> tuple[Floats, Mask]:
     """Systems × branches × units, and which branches exist. The second lies beyond a bend in the score.
 
     BLEU bends where the brevity penalty ends: only from there on does a runaway output cost much.
     """
     whole = by_system.sum(axis=2)[:, None]
-    slopes = gradient(score, whole)
+    slopes = gradient(score, whole, hidden)
     moves = _moved(whole, PROBE_REACH * (probes - 1) @ by_system.transpose(0, 2, 1)) - whole
     misfits = np.abs(score(whole + moves) - score(whole) - (moves * slopes).sum(axis=2))
     least_linear = np.take_along_axis(moves, misfits.argmax(axis=1)[:, None, None], axis=1)
-    influences = gradient(score, _moved(whole, least_linear * np.array([[0], [1], [-1]]))) @ by_system
+    influences = gradient(score, _moved(whole, least_linear * np.array([[0], [1], [-1]])), hidden) @ by_system
     influences -= influences.mean(axis=2, keepdims=True)
     here, beyond, opposite = influences.transpose(1, 0, 2)
     bends = np.linalg.norm(beyond + opposite - 2 * here, axis=1) > LEAST_BEND * np.linalg.norm(here, axis=1)

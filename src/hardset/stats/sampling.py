@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hardset.stats.arrays import BLOCK_CELLS, Floats, Indices, ScoreFunction, gradient
+from hardset.stats.arrays import BLOCK_CELLS, Floats, Indices, ScoreFunction, cancelled, gradient
 
 SINGLE_RUNS = 1_000
 SUBSET_DRAWS = 200
@@ -27,6 +28,11 @@ class Samples:
     @property
     def starts(self) -> Indices:
         return np.cumsum(self.counts) - self.counts
+
+    @cached_property
+    def hidden(self) -> Floats:
+        """How much of each statistic cancels out in its sum."""
+        return cancelled(self.rows, 0)
 
     def expected(self) -> Floats:
         """Each source's mean over its samples: equation 7."""
@@ -79,7 +85,7 @@ def variance_from_sampling(samples: Samples, expected: Floats, members: Indices,
     """Return the variance within a source on the scale of the system's score, also where that is no mean."""
     if samples.counts[members].max() < 2:
         return 0.0
-    slopes = gradient(score, expected[members].sum(axis=0)) * len(members)
+    slopes = gradient(score, expected[members].sum(axis=0), samples.hidden) * len(members)
     return float(np.nanmean(source_variances(samples.rows @ slopes, samples.counts)[members]))
 
 
