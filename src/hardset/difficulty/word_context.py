@@ -29,6 +29,7 @@ _JIEBA_NOUNS = ("n", "g", "k", "zg")
 _JAPANESE_NOUNS = ("名詞,一般,", "名詞,サ変接続,", "名詞,形容動詞語幹,")
 _JAPANESE_NAMES = ("名詞,固有名詞,", "名詞,接尾,人名,", "名詞,接尾,地域,")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]{2}")
+_HANJA_GLOSS = regex.compile(r" ?\(\p{Han}")
 
 
 @dataclass(frozen=True)
@@ -169,5 +170,6 @@ def _is_japanese_noun(language: Language, text: str, span: Span) -> bool:
 
 
 def _is_korean_stem(language: Language, text: str, span: Span) -> bool:
-    """The sentence must bear out what the word seemed to be on its own."""
-    return any((part.start, part.end) == span for part in morphemes(language, text))
+    """The sentence must bear out what the word seemed to be on its own. A gloss in hanja often marks a name."""
+    is_glossed = _HANJA_GLOSS.match(text, span[1])
+    return not is_glossed and any((part.start, part.end) == span for part in morphemes(language, text))
