@@ -37,5 +37,5 @@ def fit_encoder(code: str | None, sets: Sequence[RatingSet], corpora: Mapping[st
         "encoder": {key: asdict(LABSE)[key] for key in ("model", "revision", "layer")},
         "languages": sorted({own.language.code for own in sets}),
     }
-    typical = [corpora[own] for own in served if own in corpora] or [own for own in sets if own.language.code == code]
+    typical = [corpora[own] for own in served if own in corpora] or [own for own in sets if own.language.code in served]
     return described(about, weights, sets, served, [(own.states @ weights, own.lengths) for own in typical])

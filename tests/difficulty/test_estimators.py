@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from hardset import HardsetError
-from hardset.difficulty.estimators import open_estimator, write_estimator
+from hardset.difficulty.estimators import KINDS, TABLES, open_estimator, shipped_estimator, write_estimator
 from hardset.difficulty.fitting import Examples, ridge
 from hardset.difficulty.light import WORD_BUCKETS, LightFeatures, word_buckets
 from hardset.difficulty.word_batch import WordBatch
@@ -51,11 +52,53 @@ def test_the_shipped_estimators(request, kind, code, easy, hard):
     assert estimator([]).shape == (0,)
 
 
+@pytest.mark.parametrize(
+    ("code", "easy", "hard"),
+    [
+        (
+            "de",
+            "Die Schule wurde im Jahr 1952 von der Stadt gebaut.",
+            "Der Büttel prellt den Zecher um dessen Humpen Met.",
+        ),
+        ("es", "La escuela fue fundada en 1952 por la ciudad.", "El alguacil birla el botijo al gañán del cortijo."),
+        ("ru", "Школа была основана в 1952 году в этом городе.", "Пристав умыкнул у бобыля жбан с брагой да зипун."),
+        ("ja", "この学校は1952年に東京で設立された。", "岡っ引きは長屋の店子から徳利をくすねた。"),
+    ],
+)
+def test_light_in_further_languages(code, easy, hard):
+    ratings = open_estimator("light", get_language(code))([easy, hard])
+    assert ratings[0] < 0 < ratings[1]
+
+
+def test_every_shipped_file_opens_for_its_own_language():
+    for kind in KINDS:
+        for path in TABLES.glob(f"{kind}-*.npz"):
+            language = get_language(path.stem.removeprefix(f"{kind}-"))
+            assert shipped_estimator(kind, language) == path
+            assert language.base in open_estimator(kind, language).about.languages
+    assert shipped_estimator("encoder", get_language("sw")) == TABLES / "encoder.npz"
+    assert shipped_estimator("light", get_language("zh-Hant")) == TABLES / "light-zh.npz"
+
+
+def test_a_familiar_pair_of_words_is_easier_than_the_same_words_in_another_order():
+    familiar, strange = open_estimator("light", ENGLISH)(["It won the prime minister", "It won minister prime the"])
+    assert familiar + 0.1 < strange
+
+
+def test_a_sparse_fit_is_the_dense_one_and_leaves_other_weights_alone():
+    generator = np.random.default_rng(1)
+    features, targets, prior = generator.normal(size=(50, 6)), generator.normal(size=50), np.arange(6.0)
+    features[:, [1, 4]] = 0
+    fitted = ridge([Examples(sparse.csr_array(features), targets, None)], 3, prior)
+    assert fitted == pytest.approx(ridge([Examples(features, targets, None)], 3, prior), abs=1e-2)
+    assert fitted[[1, 4]].tolist() == [1, 4]
+
+
 def test_files(tmp_path):
     light, path = open_estimator("light", ENGLISH), tmp_path / "mine.npz"
     write_estimator(light, path)
     assert open_estimator(str(path), ENGLISH)([HARD]) == light([HARD])
-    assert open_estimator("light", get_language("de")) is None
+    assert open_estimator("light", get_language("sw")) is None
     with pytest.raises(HardsetError, match="rates en, not zh"):
         open_estimator(str(path), get_language("zh"))
     for broken in (
