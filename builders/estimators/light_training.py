@@ -30,6 +30,7 @@ DAMAGED, DAMAGE_WEIGHT = 10_000, 10_000
 STEP = 2**-5
 """Weights are rounded to this, so that the files compress well."""
 _WHOLE_HASH = 2**39
+"""Pairs are counted before they share buckets, or else rare ones would add up to a familiar one."""
 
 
 class Tables(NamedTuple):
@@ -140,7 +141,7 @@ def fit_lights(
         undamaged = indifference(sample, corpus.language, student.features, DAMAGE_WEIGHT)
         weights = ridge([*taught[code], undamaged], TAUGHT_PENALTY, shared)
         weights = ridge([*human[code], undamaged], HUMAN_PENALTY, weights)
-        tables = (student.tables(weights) / STEP).round() * STEP + 0.0
+        tables = (student.tables(weights) / STEP).round() * STEP + 0.0  # a negative zero would not compress
         typical = student.light.ratings(WordBatch(corpus.language, corpus.texts), tables), corpus.lengths
         lights[code] = described({"kind": "light", "languages": [code]}, tables, sets, [code], [typical])
     return lights
