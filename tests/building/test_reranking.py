@@ -103,7 +103,8 @@ def test_a_regression_model_beside_the_recipe_reranks(encoder, build):
 
 def test_a_panel_reranks_and_evaluate_warns_when_it_is_judged(build, tmp_path):
     judge = "labse=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    suite = build("panel", "shortlist = 3", "[panel]", 'systems = ["google-t5/t5-small"]', f'metric = "{judge}"')
+    panel = ["[panel]", 'systems = ["google-t5/t5-small"]', f'metric = "{judge}"']
+    suite = build("panel", "shortlist = 3", "topic = 1", *panel)  # a cap of one item a topic would use up the shortlist
     assert [model["role"] for model in suite.manifest["selection_models"]] == [
         "estimator",
         "panel system",
