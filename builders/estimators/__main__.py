@@ -28,7 +28,7 @@ def main() -> None:
     arguments.add_argument("--corpora", type=Path, required=True, help="files from `hardset extract`")
     given = arguments.parse_args()
     trainer = Trainer(read_corpora(given.corpora))
-    sets = list(map(RatingSet, read_ratings(given.ratings, given.clones)))
+    sets = list(map(RatingSet.of, read_ratings(given.ratings, given.clones)))
     for task in given.tasks:
         tasks[task](trainer, sets)
 

@@ -31,7 +31,7 @@ def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> Non
 def check_estimators(trainer: Trainer, sets: Sequence[RatingSet]) -> None:
     """Train without the ratings that are set aside, and measure on them."""
     aside = [own.part(marked) for own in sets if (marked := is_set_aside(own.rated)).any()]
-    trained = trainer.train(without(sets, [text for own in aside for text in own.rated.texts]))
+    trained = trainer.train(without(sets, [text for own in aside for text in own.texts]))
     header = [
         "Ratings (sources)",
         "Drop of light",
@@ -49,7 +49,7 @@ def check_estimators(trainer: Trainer, sets: Sequence[RatingSet]) -> None:
 def _predictions(trained: Trained, own: RatingSet) -> dict[str, Floats]:
     encoder, light = trained.encoder(own.language.code), trained.lights.get(own.language.code)
     found = {"length": own.lengths, "encoder": encoder.with_length(own.states @ encoder.weights, own.lengths)}
-    return found | ({"light": light(own.rated.texts)} if light else {})
+    return found | ({"light": light(own.texts)} if light else {})
 
 
 def _row(trained: Trained, own: RatingSet) -> list[str]:
@@ -63,7 +63,7 @@ def _row(trained: Trained, own: RatingSet) -> list[str]:
 def _dimension_rows(own: RatingSet) -> Iterable[list[str]]:
     for recipe in ("default", "paper"):
         options, pair = RateOptions(recipe=recipe), get_pair(own.name.split(".")[1])
-        scores = dimension_ratings(own.rated.texts, pair, options, count_here=True).scores
+        scores = dimension_ratings(own.texts, pair, options, count_here=True).scores
         for name, found in compare(scores, own.rated, own.language).measures.items():
             yield [f"{name} in {recipe}", shown(found.drop), shown(found.drop_at_equal_length), shown(found.dec, 3)]
 

@@ -1,7 +1,7 @@
 """The rated and the unlabelled sentences that the estimators learn from, with the encoder's states."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -31,33 +31,42 @@ SET_WEIGHTS = {"mlqe-train.en-de": 0.15, "mlqe": 1, "qe23": 0.1, "bio": 0.3, "":
 
 
 @dataclass(frozen=True)
-class RatingSet:
+class EncodedTexts:
+    """Texts of one language that the encoder reads."""
+
+    language: Language
+    texts: list[str]
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return WordBatch(self.language, self.texts).lengths
+
+    @cached_property
+    def states(self) -> NDArray[np.float32]:
+        return mean_states(self.texts)
+
+
+@dataclass(frozen=True)
+class RatingSet(EncodedTexts):
     """One set of ratings, named like `wmt23.en-de.mqm`."""
 
     rated: RatedSources
+
+    @classmethod
+    def of(cls, rated: RatedSources) -> Self:
+        """Take the source language from the set's name."""
+        return cls(get_language(rated.name.split(".")[1][:2]), rated.texts, rated)
 
     @property
     def name(self) -> str:
         return self.rated.name
 
     @property
-    def language(self) -> Language:
-        return get_language(self.name.split(".")[1][:2])
-
-    @cached_property
-    def lengths(self) -> Floats:
-        return WordBatch(self.language, self.rated.texts).lengths
-
-    @cached_property
-    def states(self) -> NDArray[np.float32]:
-        return mean_states(self.rated.texts)
-
-    @property
     def folds(self) -> NDArray[np.intp]:
         return np.array([seeded_rank(group, 0) % FOLDS for group in self.rated.groups])
 
     def part(self, kept: NDArray[np.bool_]) -> Self:
-        return replace(self, rated=self.rated.part(kept))
+        return self.of(self.rated.part(kept))
 
     def examples(self, features: Any, weight: float = 1) -> Examples:
         """Every set gets the same spread at equal length, so that MQM's growth with length teaches nothing."""
@@ -69,27 +78,16 @@ class RatingSet:
 def without(sets: Sequence[RatingSet], held_out: Collection[str]) -> list[RatingSet]:
     """Take texts out of every set, since sibling sets rate the same sentences."""
     texts = set(held_out)
-    parts = (own.part(np.array([text not in texts for text in own.rated.texts])) for own in sets)
+    parts = (own.part(np.array([text not in texts for text in own.texts])) for own in sets)
     return [part for part in parts if part.rated.texts]
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """A language's unlabelled sentences."""
+class Corpus(EncodedTexts):
+    """A language's unlabelled sentences. `light` learns from the encoder's ratings of `texts`."""
 
-    language: Language
-    texts: list[str]
-    """The encoder reads these, and `light` learns from its ratings of them."""
     counted: list[str]
     """All the others, which say how familiar a word or a pair of words is."""
-
-    @cached_property
-    def lengths(self) -> Floats:
-        return WordBatch(self.language, self.texts).lengths
-
-    @cached_property
-    def states(self) -> NDArray[np.float32]:
-        return mean_states(self.texts)
 
 
 def read_corpora(folder: Path) -> dict[str, Corpus]:

@@ -26,5 +26,5 @@ def described(
         **about, length_slope=LENGTH_SLOPE, intercept=-round(float(usual), 4), trained_on=[own.name for own in sets]
     )
     # It learns from every set, but only the sources of the languages that it serves can turn up again.
-    seen = short_fingerprints([text for own in sets if own.language.code in served for text in own.rated.texts])
+    seen = short_fingerprints([text for own in sets if own.language.code in served for text in own.texts])
     return Estimator(get_language(served[0]), description, weights, seen)

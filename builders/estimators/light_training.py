@@ -129,7 +129,7 @@ def fit_lights(
     human: dict[str, list[Examples]] = {}
     for code, student in students.items():
         corpus, teacher = student.corpus, teachers[code].weights
-        rated = [(own, student.features(own.rated.texts)) for own in sets if own.language.code == code]
+        rated = [(own, student.features(own.texts)) for own in sets if own.language.code == code]
         read = [(corpus, student.features(corpus.texts)), *rated]
         taught[code] = [Examples(features, own.states @ teacher, own.lengths) for own, features in read]
         human[code] = [own.examples(features) for own, features in rated]

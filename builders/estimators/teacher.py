@@ -25,11 +25,11 @@ def mean_states(texts: Sequence[str]) -> NDArray[np.float32]:
     missing = [text for text in dict.fromkeys(texts) if fingerprint(text) not in known]
     for start in range(0, len(missing), CHUNK):
         chunk = missing[start : start + CHUNK]
-        keep_states(chunk, LABSE.features(chunk))
+        _keep_states(chunk, LABSE.features(chunk))
     return np.array([known[fingerprint(text)] for text in texts])
 
 
-def keep_states(texts: Sequence[str], states: NDArray[np.float32]) -> None:
+def _keep_states(texts: Sequence[str], states: NDArray[np.float32]) -> None:
     """Add states to those that this run and later ones know."""
     keys = list(map(fingerprint, texts))
     with replacing(cache_folder(_KEPT) / f"{digest(keys)}.npz") as draft:
